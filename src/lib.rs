@@ -1,0 +1,8 @@
+//! A compiler for Tiger, the language of Appel's *Modern Compiler Implementation*.
+//!
+//! `docs/architecture.md` maps the book's chapters to these modules.
+
+pub mod semant;
+pub mod source;
+pub mod support;
+pub mod syntax;

@@ -1,0 +1,3 @@
+//! From text to abstract syntax (chapters 2 to 4).
+
+pub mod ast;
