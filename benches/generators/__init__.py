@@ -1,0 +1,1 @@
+"""Writers of large Tiger programs, for measuring the compiler itself."""
