@@ -7,6 +7,18 @@ id!(
     TypeId, "type"
 );
 
+impl TypeId {
+    pub const INT: Self = Self(0);
+    pub const STRING: Self = Self(1);
+    pub const NIL: Self = Self(2);
+    pub const UNIT: Self = Self(3);
+    pub(super) const ERROR: Self = Self(4);
+}
+
+/// The types that no program declares, in the order of their ids.
+pub(super) const PREDEFINED: [Type; 5] =
+    [Type::Int, Type::String, Type::Nil, Type::Unit, Type::Error];
+
 #[derive(Clone, Debug)]
 pub enum Type<'a> {
     Int,
@@ -24,4 +36,18 @@ pub enum Type<'a> {
     },
     /// The type of anything already reported. It fits everywhere, so errors do not cascade.
     Error,
+}
+
+impl<'a> Type<'a> {
+    /// What a program calls this type, or would if it could.
+    pub fn name(&self) -> &'a str {
+        match *self {
+            Self::Int => "int",
+            Self::String => "string",
+            Self::Nil => "nil",
+            Self::Unit => "()",
+            Self::Record { name, .. } | Self::Array { name, .. } => name,
+            Self::Error => "?",
+        }
+    }
 }

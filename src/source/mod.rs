@@ -1,10 +1,41 @@
 //! Source files and positions in them.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// The most bytes that a program may have.
+pub const MAX_SOURCE_BYTES: usize = 64 << 20;
+
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// The span of no bytes just before `offset`.
+    pub fn at(offset: u32) -> Self {
+        Self { start: offset, end: offset }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// A line and a column, both from 1. A column counts characters.
@@ -19,13 +50,61 @@ pub struct Source {
     name: String,
     text: Vec<u8>,
     line_starts: Vec<u32>,
+    /// The offset of every byte that continues a character, so that finding a column takes no
+    /// walk along its line.
+    continuations: Vec<u32>,
 }
 
 impl Source {
+    /// Takes `text` exactly as it is.
     pub fn new(name: impl Into<String>, text: Vec<u8>) -> Self {
-        let ends = memchr::memchr_iter(b'\n', &text).map(|end| end as u32 + 1);
-        let line_starts = std::iter::once(0).chain(ends).collect();
-        Self { name: name.into(), text, line_starts }
+        let mut source =
+            Self { name: name.into(), text, line_starts: vec![0], continuations: Vec::new() };
+        source.index_from(0);
+        source
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let (name, text) = if path == "-" {
+            ("<stdin>".to_owned(), read_text(io::stdin()))
+        } else {
+            (path.display().to_string(), File::open(path).and_then(read_text))
+        };
+        let text = text.with_context(|| format!("cannot read {name}"))?;
+        let limit = MAX_SOURCE_BYTES >> 20;
+        ensure!(text.len() <= MAX_SOURCE_BYTES, "{name} is larger than the limit of {limit} MiB");
+        Ok(Self::new(name, text))
+    }
+
+    /// Takes the bytes of a file, which may open with a byte-order mark.
+    pub fn decode(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
+        Self::new(name, read_text(bytes.as_ref()).expect("reading from memory cannot fail"))
+    }
+
+    /// Adds whole lines at the end and returns where they start. An interactive session is one
+    /// growing source, so that a message can point at an earlier entry.
+    pub fn append(&mut self, lines: &[u8]) -> u32 {
+        let start = self.text.len();
+        self.text.extend_from_slice(lines);
+        self.index_from(start);
+        start as u32
+    }
+
+    fn index_from(&mut self, start: usize) {
+        let text = &self.text[start..];
+        self.line_starts.extend(memchr::memchr_iter(b'\n', text).map(|at| (start + at + 1) as u32));
+        if text.is_ascii() {
+            return;
+        }
+        let mut offset = start as u32;
+        for chunk in text.utf8_chunks() {
+            let widths = chunk.valid().chars().map(char::len_utf8).chain([chunk.invalid().len()]);
+            for width in widths {
+                self.continuations.extend(offset + 1..offset + width as u32);
+                offset += width as u32;
+            }
+        }
     }
 
     /// The name that messages give the file.
@@ -42,16 +121,31 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
-    /// The text of a line, without its line end.
-    pub fn line(&self, line: u32) -> &[u8] {
+    /// Where a line stands, without its line end and trailing white space.
+    pub fn line_span(&self, line: u32) -> Span {
         let start = self.line_starts[line as usize - 1] as usize;
         let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&end| end as usize);
-        self.text[start..end].trim_ascii_end()
+        Span::new(start..start + self.text[start..end].trim_ascii_end().len())
+    }
+
+    /// The text of a line, without its line end and trailing white space.
+    pub fn line(&self, line: u32) -> &[u8] {
+        &self.text[self.line_span(line).range()]
     }
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
-        let before = &self.text[self.line_starts[line as usize - 1] as usize..offset as usize];
-        Position { line, column: String::from_utf8_lossy(before).chars().count() as u32 + 1 }
+        let characters_before =
+            |offset| offset - self.continuations.partition_point(|&at| at < offset) as u32;
+        let start = self.line_starts[line as usize - 1];
+        Position { line, column: characters_before(offset) - characters_before(start) + 1 }
     }
+}
+
+/// Reads at most one byte past the limit. Without a byte-order mark, bytes stay as they are.
+fn read_text(reader: impl Read) -> io::Result<Vec<u8>> {
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    let mut text = Vec::new();
+    decoder.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut text)?;
+    Ok(text)
 }

@@ -166,6 +166,29 @@ pub struct FunDec<'a> {
     pub body: &'a Exp<'a>,
 }
 
+impl Oper {
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Self::Plus => "+",
+            Self::Minus => "-",
+            Self::Times => "*",
+            Self::Divide => "/",
+            Self::Eq => "=",
+            Self::Neq => "<>",
+            Self::Lt => "<",
+            Self::Le => "<=",
+            Self::Gt => ">",
+            Self::Ge => ">=",
+            Self::And => "&",
+            Self::Or => "|",
+        }
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Eq | Self::Neq | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
+}
+
 impl Exp<'_> {
     /// The part of this expression that a run-time error in it points at.
     pub fn fault_span(&self) -> Span {

@@ -1,0 +1,165 @@
+//! The grammar's semantic actions (chapter 4): they allocate nodes, intern names and hand out ids.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
+use rustc_hash::FxHashMap;
+
+use super::ast::{
+    Dec, Exp, ExpId, ExpKind, Field, FunDec, FunId, Name, Oper, Symbol, Ty, TypeDec, VarDec, VarId,
+};
+use super::{lexer, strings};
+use crate::source::Span;
+
+/// What outlives one parse, so that the entries of a session share their symbols and ids.
+pub struct Builder<'a> {
+    pub(super) arena: &'a Bump,
+    symbols: FxHashMap<&'a [u8], (&'a str, Symbol)>,
+    pub counts: Counts,
+}
+
+/// How many ids of each kind are in use.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub expressions: u32,
+    pub variables: u32,
+    pub functions: u32,
+}
+
+/// One declaration, before it is grouped with its neighbours.
+#[derive(Clone, Copy)]
+pub enum Declaration<'a> {
+    Type(&'a TypeDec<'a>),
+    Var(&'a VarDec<'a>),
+    Function(&'a FunDec<'a>),
+}
+
+fn next(count: &mut u32) -> u32 {
+    *count += 1;
+    *count - 1
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        Self { arena, symbols: FxHashMap::default(), counts: Counts::default() }
+    }
+
+    /// The identifier that stands at `span` in `text`.
+    pub fn name(&mut self, text: &[u8], span: Span) -> Name<'a> {
+        let spelling = &text[span.range()];
+        let (text, symbol) = self.symbols.get(spelling).copied().unwrap_or_else(|| {
+            let text = &*self.arena.alloc_str(&String::from_utf8_lossy(spelling));
+            let symbol = Symbol::from_u32(self.symbols.len() as u32);
+            self.symbols.insert(self.arena.alloc_slice_copy(spelling), (text, symbol));
+            (text, symbol)
+        });
+        Name { text, symbol, span }
+    }
+
+    pub(super) fn exp(&mut self, start: u32, kind: ExpKind<'a>, end: u32) -> &'a Exp<'a> {
+        let id = ExpId::from_u32(next(&mut self.counts.expressions));
+        self.arena.alloc(Exp { id, span: Span { start, end }, kind })
+    }
+
+    pub(super) fn var(&mut self, name: Name<'a>) -> &'a Exp<'a> {
+        self.exp(name.span.start, ExpKind::Var(name), name.span.end)
+    }
+
+    pub(super) fn int(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
+        let value = lexer::integer(&text[span.range()]).expect("the lexer checked the range");
+        self.exp(span.start, ExpKind::Int(value), span.end)
+    }
+
+    pub(super) fn string(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
+        let after_quote = &text[span.range()][1..];
+        let mut bytes = ArenaVec::with_capacity_in(after_quote.len(), self.arena);
+        strings::scan(after_quote, |byte| bytes.push(byte), |_| ());
+        self.exp(span.start, ExpKind::String(bytes.into_bump_slice()), span.end)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        left: &'a Exp<'a>,
+        oper: Oper,
+        oper_span: Span,
+        right: &'a Exp<'a>,
+    ) -> &'a Exp<'a> {
+        self.exp(left.span.start, ExpKind::Op { left, oper, oper_span, right }, right.span.end)
+    }
+
+    pub(super) fn seq(&mut self, start: u32, items: &[&'a Exp<'a>], end: u32) -> &'a Exp<'a> {
+        self.exp(start, ExpKind::Seq(self.arena.alloc_slice_copy(items)), end)
+    }
+
+    /// Adjacent types make one recursive group, and so do adjacent functions.
+    pub(super) fn let_in(
+        &mut self,
+        start: u32,
+        declarations: &[Declaration<'a>],
+        body: &'a Exp<'a>,
+        end: u32,
+    ) -> &'a Exp<'a> {
+        use Declaration::{Function, Type, Var};
+        let arena = self.arena;
+        let mut decs = Vec::new();
+        let (mut types, mut functions) = (Vec::new(), Vec::new());
+        for (index, &declaration) in declarations.iter().enumerate() {
+            match declaration {
+                Var(var) => decs.push(Dec::Var(var)),
+                Type(ty) => types.push(ty),
+                Function(function) => functions.push(function),
+            }
+            match (declaration, declarations.get(index + 1)) {
+                (Var(_), _) | (Type(_), Some(Type(_))) | (Function(_), Some(Function(_))) => {}
+                (Type(_), _) => {
+                    decs.push(Dec::Types(arena.alloc_slice_fill_iter(types.drain(..).copied())));
+                }
+                (Function(_), _) => {
+                    let group = arena.alloc_slice_fill_iter(functions.drain(..).copied());
+                    decs.push(Dec::Functions(group));
+                }
+            }
+        }
+        self.exp(start, ExpKind::Let { decs: arena.alloc_slice_copy(&decs), body }, end)
+    }
+
+    pub(super) fn type_dec(
+        &self,
+        start: u32,
+        name: Name<'a>,
+        ty: Ty<'a>,
+        end: u32,
+    ) -> Declaration<'a> {
+        Declaration::Type(self.arena.alloc(TypeDec { span: Span { start, end }, name, ty }))
+    }
+
+    pub(super) fn var_dec(
+        &mut self,
+        start: u32,
+        name: Name<'a>,
+        ty: Option<Name<'a>>,
+        init: &'a Exp<'a>,
+    ) -> &'a VarDec<'a> {
+        let (id, span) = (self.variable(), Span { start, end: init.span.end });
+        self.arena.alloc(VarDec { id, span, name, ty, init })
+    }
+
+    pub(super) fn fun_dec(
+        &mut self,
+        start: u32,
+        name: Name<'a>,
+        params: &[Field<'a>],
+        result: Option<Name<'a>>,
+        body: &'a Exp<'a>,
+    ) -> Declaration<'a> {
+        let arena = self.arena;
+        let params =
+            arena.alloc_slice_fill_iter(params.iter().map(|&param| (self.variable(), param)));
+        let id = FunId::from_u32(next(&mut self.counts.functions));
+        let span = Span { start, end: body.span.end };
+        Declaration::Function(arena.alloc(FunDec { id, span, name, params, result, body }))
+    }
+
+    fn variable(&mut self) -> VarId {
+        VarId::from_u32(next(&mut self.counts.variables))
+    }
+}
