@@ -14,7 +14,6 @@ use super::{Type, TypeId};
 use crate::source::Span;
 use crate::support::deep;
 use crate::syntax::ast::{Exp, ExpKind, Name, Oper};
-use crate::syntax::{MAX_DEPTH, too_deep};
 
 /// The stack is looked at once in this many levels, which fit well within `deep`'s reserve.
 const LEVELS_PER_STACK_CHECK: usize = 8;
@@ -22,9 +21,6 @@ const LEVELS_PER_STACK_CHECK: usize = 8;
 impl<'a> Checker<'a> {
     /// Checks `exp`, and records and returns its type.
     pub fn exp(&mut self, exp: &'a Exp<'a>) -> TypeId {
-        if self.depth > MAX_DEPTH {
-            self.errors.report(too_deep(exp.span));
-        }
         if self.errors.refused() {
             return TypeId::ERROR;
         }

@@ -9,11 +9,15 @@ mod env;
 mod expressions;
 mod library;
 mod name_errors;
+mod session;
+mod show;
 mod type_errors;
 mod types;
 
 pub use analysis::{Analysis, Callee, Function, Variable};
 pub use library::Builtin;
+pub use session::{Entry, Rejection, Scope, Session};
+pub use show::show_escapes;
 pub use types::{Type, TypeId};
 
 use bumpalo::Bump;
@@ -33,7 +37,7 @@ pub struct Checked<'a> {
 /// Runs the whole front end.
 pub fn check<'a>(arena: &'a Bump, source: &'a Source) -> Result<Checked<'a>, Diagnostics> {
     let mut builder = Builder::new(arena);
-    let Parsed { ast, errors } = builder.program(source);
+    let Parsed { ast, errors, .. } = builder.program(source);
     let Some(ast) = ast else { return Err(errors) };
     let mut checker = Checker::new(&mut builder);
     checker.begin(builder.counts, errors);

@@ -72,8 +72,7 @@ impl Source {
             (path.display().to_string(), File::open(path).and_then(read_text))
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
-        let limit = MAX_SOURCE_BYTES >> 20;
-        ensure!(text.len() <= MAX_SOURCE_BYTES, "{name} is larger than the limit of {limit} MiB");
+        ensure!(text.len() <= MAX_SOURCE_BYTES, too_large(&name));
         Ok(Self::new(name, text))
     }
 
@@ -140,6 +139,11 @@ impl Source {
         let start = self.line_starts[line as usize - 1];
         Position { line, column: characters_before(offset) - characters_before(start) + 1 }
     }
+}
+
+/// The refusal of a file with more than [`MAX_SOURCE_BYTES`].
+pub fn too_large(name: &str) -> String {
+    format!("{name} is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20)
 }
 
 /// Reads at most one byte past the limit. Without a byte-order mark, bytes stay as they are.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::ast::{
     Dec, Exp, ExpId, ExpKind, Field, FunDec, FunId, Name, Oper, Symbol, Ty, TypeDec, VarDec, VarId,
 };
-use super::{lexer, strings};
+use super::{MAX_DEPTH, lexer, strings};
 use crate::source::Span;
 
 /// What outlives one parse, so that the entries of a session share their symbols and ids.
@@ -15,6 +15,10 @@ pub struct Builder<'a> {
     pub(super) arena: &'a Bump,
     symbols: FxHashMap<&'a [u8], (&'a str, Symbol)>,
     pub counts: Counts,
+    /// The start and the height of each finished expression that has no parent yet.
+    orphans: Vec<(u32, u32)>,
+    /// The first expression that was higher than the limit.
+    pub(super) too_deep: Option<Span>,
 }
 
 /// How many ids of each kind are in use.
@@ -40,7 +44,13 @@ fn next(count: &mut u32) -> u32 {
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, symbols: FxHashMap::default(), counts: Counts::default() }
+        let (symbols, counts) = Default::default();
+        Self { arena, symbols, counts, orphans: Vec::new(), too_deep: None }
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.orphans.clear();
+        self.too_deep = None;
     }
 
     /// The identifier that stands at `span` in `text`.
@@ -56,6 +66,15 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn exp(&mut self, start: u32, kind: ExpKind<'a>, end: u32) -> &'a Exp<'a> {
+        // Nodes are made children first, so the orphans that start within this one are its own.
+        let mut height = 0;
+        while let Some((_, below)) = self.orphans.pop_if(|orphan| orphan.0 >= start) {
+            height = height.max(below + 1);
+        }
+        self.orphans.push((start, height));
+        if height as usize > MAX_DEPTH {
+            self.too_deep.get_or_insert(Span { start, end });
+        }
         let id = ExpId::from_u32(next(&mut self.counts.expressions));
         self.arena.alloc(Exp { id, span: Span { start, end }, kind })
     }

@@ -4,7 +4,7 @@
 
 use logos::{Lexer, Logos};
 
-use super::strings;
+use super::{MAX_DEPTH, strings};
 use crate::source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,17 +72,50 @@ pub struct Lexeme {
     pub span: Span,
 }
 
+#[rustfmt::skip]
+pub const KEYWORDS: [Token; 17] = {
+    use Token::*;
+    [Array, Break, Do, Else, End, For, Function, If, In, Let, Nil, Of, Then, To, Type, Var, While]
+};
+
 impl Token {
+    /// How a keyword or a sign is written.
+    pub fn spelling(self) -> &'static str {
+        /// In the order of the variants, from `Array` on.
+        const SPELLINGS: &str = "array break do else end for function if in let nil of then to \
+            type var while , : ; ( ) [ ] { } . + - * / = <> < <= > >= & | :=";
+        let position = (self as usize).checked_sub(Self::Array as usize);
+        position.and_then(|position| SPELLINGS.split(' ').nth(position)).unwrap_or_default()
+    }
+
     pub fn starts_declaration(self) -> bool {
         matches!(self, Self::Type | Self::Var | Self::Function)
     }
 
     pub fn opens(self) -> bool {
-        matches!(self, Self::LParen | Self::LBrack | Self::LBrace | Self::Let)
+        matches!(self, Self::LParen | Self::LBrack | Self::LBrace | Self::Let | Self::Declarations)
     }
 
     pub fn closes(self) -> bool {
         matches!(self, Self::RParen | Self::RBrack | Self::RBrace | Self::End)
+    }
+}
+
+/// Counts open brackets and signs in a row, to refuse absurd nesting before it fills the parser's
+/// stack. The exact depth is measured on the tree.
+#[derive(Default)]
+pub struct Nesting {
+    brackets: usize,
+    minuses: usize,
+}
+
+impl Nesting {
+    #[inline]
+    pub fn admits(&mut self, token: Token) -> bool {
+        self.brackets =
+            (self.brackets + usize::from(token.opens())).saturating_sub(token.closes().into());
+        self.minuses = if token == Token::Minus { self.minuses + 1 } else { 0 };
+        self.brackets + self.minuses <= MAX_DEPTH + 1
     }
 }
 

@@ -3,12 +3,20 @@
 pub mod ast;
 mod builder;
 mod lexer;
+mod lines;
 mod parser;
+mod repair;
+mod show;
+mod slips;
 mod strings;
+mod syntax_errors;
+mod unparse;
 
 pub use builder::{Builder, Counts};
-pub use parser::{MAX_DEPTH, Parsed, parse, too_deep};
+pub use parser::{MAX_DEPTH, Parsed, parse, starts_with_declaration};
+pub use show::{show_ast, show_tokens};
 pub use strings::quote;
+pub use unparse::unparse;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, clippy::pedantic)]
