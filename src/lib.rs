@@ -3,6 +3,7 @@
 //! `docs/architecture.md` maps the book's chapters to these modules.
 
 pub mod diagnostics;
+pub mod runtime;
 pub mod semant;
 pub mod source;
 pub mod support;

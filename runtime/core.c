@@ -1,0 +1,42 @@
+/* The portable part of the runtime. Each file uses only those above it, and the few declarations
+   here. */
+#include "tiger.h"
+#include "platform.h"
+#include "words.h"
+
+TigerState tiger_state;
+
+/* Read afresh at each use, so that an interactive host can add roots between entries. */
+static const TigerProgram *program;
+
+/* The address just above the program's first frame. */
+static const void *stack_base;
+
+static _Noreturn void fail(const char *message);
+
+#include "output.c"
+#include "errors.c"
+#include "objects.c"
+#include "blocks.c"
+#include "cells.c"
+#include "nursery.c"
+#include "trace.c"
+#include "generations.c"
+#include "diagnostics.c"
+#include "allocate.c"
+#include "strings.c"
+#include "input.c"
+
+/* Prepares for a run, or for one more run on the same heap. */
+static void runtime_start(const TigerProgram *compiled, const void *base, bool terminal) {
+    program = compiled;
+    stack_base = base;
+    start_output(terminal);
+    start_diagnostics();
+}
+
+ENTRY void tiger_exit(int32_t status) {
+    tiger_flush();
+    report_statistics();
+    platform_exit(status & 255);
+}
