@@ -3,6 +3,11 @@
 //! `docs/architecture.md` maps the book's chapters to these modules.
 
 pub mod diagnostics;
+pub mod generate;
+pub mod interpret;
+pub mod interrupt;
+pub mod judge;
+pub mod reduce;
 pub mod runtime;
 pub mod semant;
 pub mod source;
