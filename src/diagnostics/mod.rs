@@ -32,25 +32,32 @@ pub struct Diagnostic {
     help: Option<String>,
 }
 
+/// Keeps a message short, however long the names in it are.
+fn clip(text: impl Into<String>) -> String {
+    const LONGEST: usize = 400;
+    let text = text.into();
+    if text.len() <= LONGEST { text } else { format!("{}...", &text[..text.floor_char_boundary(LONGEST)]) }
+}
+
 impl Diagnostic {
     pub fn new(class: Class, span: Span, message: impl Into<String>) -> Self {
-        let message = message.into();
+        let message = clip(message);
         Self { class, span, message, label: String::new(), related: Vec::new(), help: None }
     }
 
     /// Sets the words beside the carets.
     pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
+        Self { label: clip(label), ..self }
     }
 
     /// Points at another place that has a part in the error.
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
-        self.related.push((span, label.into()));
+        self.related.push((span, clip(label)));
         self
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(clip(help)), ..self }
     }
 }
 

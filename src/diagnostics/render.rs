@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Diagnostics};
 use crate::source::{Position, Source, Span};
@@ -32,7 +32,7 @@ impl Diagnostics {
         match format {
             ErrorFormat::Short => errors.map(|error| short(error, source)).collect(),
             ErrorFormat::Human => {
-                let drawn = errors.map(|error| renderer.render(&[human(error, source)]) + "\n");
+                let drawn = errors.map(|error| human(error, source, &renderer));
                 drawn.collect::<Vec<_>>().join("\n")
             }
         }
@@ -53,7 +53,7 @@ struct Label<'a> {
     text: &'a str,
 }
 
-fn human<'a>(error: &'a Diagnostic, source: &'a Source) -> Group<'a> {
+fn human<'a>(error: &'a Diagnostic, source: &Source, renderer: &Renderer) -> String {
     let label = |span: Span, kind, text: &'a str| {
         let line = source.line_of(span.start);
         let end = span.end.min(source.line_span(line).end).max(span.start + 1).min(span.end);
@@ -61,22 +61,35 @@ fn human<'a>(error: &'a Diagnostic, source: &'a Source) -> Group<'a> {
     };
     let mut labels = vec![label(error.span, AnnotationKind::Primary, &error.label)];
     labels.extend(error.related.iter().map(|(at, text)| label(*at, AnnotationKind::Context, text)));
-    labels.sort_by_key(|label| label.line);
+    labels.sort_by_key(|label| (label.line, label.span.start));
 
-    let Position { line, column } = source.position(error.span.start);
-    let origin = Origin::path(source.name()).line(line as usize).char_column(column as usize);
-    let excerpts = labels.chunk_by(|above, below| below.line - above.line <= MAX_GAP);
-    Level::ERROR
+    let is_primary = |label: &&Label| label.kind == AnnotationKind::Primary;
+    let mut excerpts: Vec<_> =
+        labels.chunk_by(|above, below| below.line - above.line <= MAX_GAP).collect();
+    excerpts.sort_by_key(|labels| !labels.iter().any(|label| is_primary(&label)));
+    let report = Level::ERROR
         .primary_title(&error.message)
-        .element(origin)
-        .elements(excerpts.map(|labels| excerpt(labels, source)))
-        .elements(error.help.iter().map(|help| Level::HELP.message(help)))
+        .elements(excerpts.iter().map(|labels| excerpt(labels, source).path(source.name())))
+        .elements(error.help.iter().map(|help| Level::HELP.message(help)));
+    let mut drawn = renderer.render(&[report]) + "\n";
+
+    // The renderer counted its columns in lines that may have been shortened.
+    for labels in excerpts {
+        let start = labels.iter().find(is_primary).unwrap_or(&labels[0]).span.start;
+        let Position { line, column } = source.position(start);
+        let heading = format!("{}:{line}:", source.name());
+        if let Some(at) = drawn.find(&heading).map(|at| at + heading.len()) {
+            let digits = drawn[at..].bytes().take_while(u8::is_ascii_digit).count();
+            drawn.replace_range(at..at + digits, &column.to_string());
+        }
+    }
+    drawn
 }
 
 fn excerpt<'a>(
     labels: &[Label<'a>],
     source: &Source,
-) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+) -> Snippet<'a, Annotation<'a>> {
     let mut text = String::new();
     let mut annotations = Vec::new();
     let (first, last) = (labels[0].line, labels[labels.len() - 1].line);

@@ -67,6 +67,7 @@ impl<'a> Analysis<'a> {
         self.facts.resize(counts.expressions as usize, (ty, 0));
     }
 
+    /// Every type, the predefined ones first. In an accepted program nothing has `Type::Error`.
     pub fn types(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type<'a>)> {
         self.types.iter()
     }

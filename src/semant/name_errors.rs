@@ -156,9 +156,10 @@ fn too_early(error: Diagnostic, decs: &[Dec], wanted: Wanted) -> Diagnostic {
                 Dec::Types(group) => ("type", group[0].span),
                 Dec::Functions(group) => ("function", group[0].span),
             };
-            error.related(span, format!("this `{keyword}` splits the group")).help(format!(
-                "only adjacent {noun}s can refer to each other: move the `{keyword}` between them"
-            ) + " out of the way")
+            let rule = format!("only adjacent {noun}s can refer to each other");
+            error
+                .related(span, format!("this `{keyword}` splits the group"))
+                .help(format!("{rule}: move the `{keyword}` before or after them"))
         }
         _ => error.help(format!("declare the {noun} before this use")),
     }

@@ -136,16 +136,12 @@ impl Repairer<'_> {
             }
             self.work += context.summary.len() + offset + lexemes.len() / 4;
             let frames = Context::of(&lexemes[..at]).frames;
-            let edit = self.best_edit(at, frames.last());
-            let (source, lexemes) = (self.source, &self.tokens.lexemes);
-            let fault = Fault { source, lexemes, at, expected: &expected, frame: frames.last() };
-            let (known, mut edit) = (fault.known_cause(), edit);
-            if known.is_some() {
-                edit = None;
-            }
-            let is_hopeless = fault.is_dialect();
+            let fault = self.fault(at, &expected, &frames);
+            let (known, is_hopeless) = (fault.known_cause(), fault.is_dialect());
+            let candidates = self.candidates(at, frames.last(), fault.follows_expression());
+            let edit = if known.is_none() { self.best_edit(at, candidates) } else { None };
             if !self.is_near_hole(at) {
-                let error = known.unwrap_or_else(|| fault.explain(edit.as_ref()));
+                let error = known.unwrap_or_else(|| self.fault(at, &expected, &frames).explain(edit.as_ref()));
                 self.tokens.errors.report(error);
             }
             let Some(edit) = edit.or_else(|| self.skip(at, &frames)).filter(|_| !is_hopeless)
@@ -158,6 +154,11 @@ impl Repairer<'_> {
             self.tokens.lexemes.splice(edit.range, replacement);
         }
         false
+    }
+
+    fn fault<'f>(&'f self, at: usize, expected: &'f [String], frames: &'f [Frame]) -> Fault<'f> {
+        let (source, lexemes) = (self.source, &self.tokens.lexemes);
+        Fault { source, lexemes, at, expected, frame: frames.last() }
     }
 
     fn token(&self, position: usize) -> Option<Token> {
@@ -181,7 +182,7 @@ impl Repairer<'_> {
     }
 
     /// The edits worth trying for an error at `at`, likeliest first.
-    fn candidates(&self, at: usize, frame: Option<&Frame>) -> Vec<Edit> {
+    fn candidates(&self, at: usize, frame: Option<&Frame>, follows_expression: bool) -> Vec<Edit> {
         use Token::*;
         let (lexemes, text) = (&self.tokens.lexemes, self.source.text());
         let mut edits = Vec::new();
@@ -202,8 +203,8 @@ impl Repairer<'_> {
                 add(at..at + 1, None, true)
             }
             Some(Eq) if previous == Some(Colon) => add(before..at + 1, Some(Assign), true),
-            Some(Eq) => add(at..at + 1, Some(Assign), true),
-            Some(Assign) => add(at..at + 1, Some(Eq), false),
+            Some(Eq) if !follows_expression => add(at..at + 1, Some(Assign), true),
+            Some(Assign) if !follows_expression => add(at..at + 1, Some(Eq), true),
             Some(Do) => add(at..at + 1, Some(Then), false),
             Some(Then) => add(at..at + 1, Some(Do), false),
             _ => {}
@@ -227,9 +228,11 @@ impl Repairer<'_> {
         }
         add(at..at, Some(Semicolon), line_of(before) != line_of(at));
         add(at..at, Some(End), found.is_none());
-        for token in
-            [Comma, RParen, RBrack, RBrace, Assign, Eq, Colon, Var, Function, Type, Error, Id]
-        {
+        for token in [Comma, RParen, RBrack, RBrace, Var, Function, Type] {
+            add(at..at, Some(token), false);
+        }
+        // Between two expressions these would parse, but so would any operator.
+        for token in [Assign, Eq, Colon, Error, Id].into_iter().filter(|_| !follows_expression) {
             add(at..at, Some(token), false);
         }
         // Without its `do`, `while i < n (a; b)` looks like a call until the `;`.
@@ -256,14 +259,14 @@ impl Repairer<'_> {
         edits
     }
 
-    fn best_edit(&mut self, at: usize, frame: Option<&Frame>) -> Option<Edit> {
+    fn best_edit(&mut self, at: usize, candidates: Vec<Edit>) -> Option<Edit> {
         let start = at.saturating_sub(1);
         let context = Context::of(&self.tokens.lexemes[..start]);
         let mut counts = [0; 256];
         self.tokens.lexemes.iter().for_each(|lexeme| counts[lexeme.token as usize] += 1);
         let mut best = None;
         let mut furthest = at;
-        for edit in self.candidates(at, frame) {
+        for edit in candidates {
             if self.work > BUDGET || self.unbalances(&edit, &counts) {
                 continue;
             }
@@ -348,7 +351,8 @@ impl Repairer<'_> {
                     token == Token::End,
                 )
             } else {
-                (token == Token::Semicolon || token.closes(), token.opens(), token.closes())
+                let closes = matches!(token, Token::RParen | Token::End);
+                (closes || token == Token::Semicolon, matches!(token, Token::LParen | Token::Let), closes)
             };
             let is_end = ends && depth <= 0 && position >= at;
             depth += i32::from(opens) - i32::from(closes);

@@ -10,7 +10,7 @@ use logos::Lexer;
 use super::lexer::{Lexeme, Nesting, Token, lexer};
 use super::parser::too_deep;
 use super::strings::{self, first_character};
-use crate::diagnostics::{Class, Diagnostic, Diagnostics};
+use crate::diagnostics::{Class, Diagnostic, Diagnostics, MAX_ERRORS};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -81,11 +81,13 @@ impl<'t> Reader<'t> {
     }
 
     fn habit(&mut self, error: Diagnostic) {
+        let is_full = self.habits.len() == MAX_ERRORS;
         match self.habits.iter_mut().find(|(first, _)| first.message == error.message) {
             Some((first, count)) => {
                 first.class = first.class.min(error.class);
                 *count += 1;
             }
+            None if is_full => self.report(error),
             None => self.habits.push((error, 1)),
         }
     }
@@ -274,7 +276,7 @@ impl<'t> Reader<'t> {
         {
             word.end += width;
         }
-        self.report(error.help("an identifier is an ASCII letter, then letters, digits and `_`"));
+        self.habit(error.help("an identifier is an ASCII letter, then letters, digits and `_`"));
         self.push(Token::Id, word);
     }
 }

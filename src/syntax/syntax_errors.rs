@@ -62,11 +62,17 @@ impl Fault<'_> {
         self.expected.iter().any(|name| name.trim_matches('"') == terminal)
     }
 
+    /// Whether a whole expression stands just before the error. The parser may have reduced it
+    /// already, and then no longer expects an operator.
+    pub fn follows_expression(&self) -> bool {
+        self.expected.is_empty() || ["|", ";", "in"].iter().any(|terminal| self.expects(terminal))
+    }
+
     fn expectation(&self) -> String {
         if self.expects("nil") {
             return "an expression".to_owned();
         }
-        let follows_expression = self.expects("*");
+        let follows_expression = self.follows_expression();
         let mut choices: Vec<String> = (self.expected.iter().map(|name| name.trim_matches('"')))
             .filter(|name| !(follows_expression && (CONTINUATIONS.contains(name) || *name == "of")))
             .filter_map(|name| match name {
@@ -116,6 +122,9 @@ impl Fault<'_> {
             (Some(Times), Divide) if touches => {
                 return Some(syntax_error(before.to(here), "`*/` closes no comment"));
             }
+            (_, Times) if self.source.text()[here.end as usize..].starts_with(b"/") => {
+                return Some(syntax_error(here.to(self.span(self.at + 1)), "`*/` closes no comment"));
+            }
             (Some(Plus | Minus | Times | Divide), Eq) | (Some(Plus), Plus) if touches => {
                 let message = format!(
                     "`{}{}` is not a Tiger operator",
@@ -126,7 +135,7 @@ impl Fault<'_> {
                     syntax_error(before.to(here), message).help("write it out, as in `x := x + 1`"),
                 );
             }
-            (_, Eq | Neq | Lt | Le | Gt | Ge) if self.expects("*") => {
+            (_, Eq | Neq | Lt | Le | Gt | Ge) if self.expects("|") && !self.expects("=") => {
                 let error = syntax_error(here, "comparisons cannot be chained");
                 return Some(
                     error.help("join two comparisons with `&`, or put one in parentheses"),
@@ -136,18 +145,18 @@ impl Fault<'_> {
             (Some(Id), _) if self.text(self.before()) == "return" => {
                 "Tiger has no `return`: a function's value is that of its body"
             }
-            (_, Id) if self.expects("*") && self.text(self.at) == "and" => "write `&`",
-            (_, Id) if self.expects("*") && self.text(self.at) == "or" => "write `|`",
+            (_, Id) if self.follows_expression() && self.text(self.at) == "and" => "write `&`",
+            (_, Id) if self.follows_expression() && self.text(self.at) == "or" => "write `|`",
             (_, Id)
-                if self.expects("else")
+                if self.follows_expression()
                     && matches!(&*self.text(self.at), "elif" | "elsif" | "elseif") =>
             {
                 "write `else if`"
             }
-            (_, Semicolon) if starts_statement && self.frame.is_none() && self.expects("*") => {
+            (_, Semicolon) if starts_statement && self.frame.is_none() && self.follows_expression() => {
                 "a sequence needs parentheses: `(a; b)`"
             }
-            (_, Semicolon) if starts_statement && self.expects("in") && self.expects("*") => {
+            (_, Semicolon) if starts_statement && self.expects("in") && previous != Some(Let) => {
                 "a sequence needs parentheses, `(a; b)`, except between `in` and `end`"
             }
             (None, Type | Var | Function) => "declarations go between `let` and `in ... end`",
@@ -185,7 +194,7 @@ impl Fault<'_> {
             {
                 error.help("declarations go between `let` and `in`")
             }
-            Some(found) if !found.closes() => error,
+            Some(found) if !found.closes() || self.expects("nil") => error,
             _ => self.with_opener(error),
         }
     }
