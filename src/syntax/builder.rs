@@ -15,8 +15,8 @@ pub struct Builder<'a> {
     pub(super) arena: &'a Bump,
     symbols: FxHashMap<&'a [u8], (&'a str, Symbol)>,
     pub counts: Counts,
-    /// The start and the height of each finished expression that has no parent yet.
-    orphans: Vec<(u32, u32)>,
+    /// The finished expressions that have no parent yet, with their heights.
+    orphans: Vec<(&'a Exp<'a>, usize)>,
     /// The first expression that was higher than the limit.
     pub(super) too_deep: Option<Span>,
 }
@@ -54,33 +54,52 @@ impl<'a> Builder<'a> {
     }
 
     /// The identifier that stands at `span` in `text`.
+    #[inline]
     pub fn name(&mut self, text: &[u8], span: Span) -> Name<'a> {
         let spelling = &text[span.range()];
-        let (text, symbol) = self.symbols.get(spelling).copied().unwrap_or_else(|| {
-            let text = &*self.arena.alloc_str(&String::from_utf8_lossy(spelling));
-            let symbol = Symbol::from_u32(self.symbols.len() as u32);
-            self.symbols.insert(self.arena.alloc_slice_copy(spelling), (text, symbol));
-            (text, symbol)
-        });
+        let known = self.symbols.get(spelling).copied();
+        let (text, symbol) = known.unwrap_or_else(|| self.intern(spelling));
         Name { text, symbol, span }
     }
 
-    pub(super) fn exp(&mut self, start: u32, kind: ExpKind<'a>, end: u32) -> &'a Exp<'a> {
-        // Nodes are made children first, so the orphans that start within this one are its own.
-        let mut height = 0;
-        while let Some((_, below)) = self.orphans.pop_if(|orphan| orphan.0 >= start) {
-            height = height.max(below + 1);
-        }
-        self.orphans.push((start, height));
-        if height as usize > MAX_DEPTH {
-            self.too_deep.get_or_insert(Span { start, end });
-        }
-        let id = ExpId::from_u32(next(&mut self.counts.expressions));
-        self.arena.alloc(Exp { id, span: Span { start, end }, kind })
+    #[cold]
+    fn intern(&mut self, spelling: &[u8]) -> (&'a str, Symbol) {
+        let text = &*self.arena.alloc_str(&String::from_utf8_lossy(spelling));
+        let symbol = Symbol::from_u32(self.symbols.len() as u32);
+        self.symbols.insert(self.arena.alloc_slice_copy(spelling), (text, symbol));
+        (text, symbol)
     }
 
-    pub(super) fn var(&mut self, name: Name<'a>) -> &'a Exp<'a> {
-        self.exp(name.span.start, ExpKind::Var(name), name.span.end)
+    #[inline(always)]
+    pub(super) fn exp(&mut self, start: u32, kind: ExpKind<'a>, end: u32) -> &'a Exp<'a> {
+        let id = ExpId::from_u32(next(&mut self.counts.expressions));
+        let exp = self.arena.alloc(Exp { id, span: Span { start, end }, kind });
+        self.adopt(exp);
+        exp
+    }
+
+    /// Nodes are made children first, so the orphans that start within `exp` are its own.
+    #[inline]
+    fn adopt(&mut self, exp: &'a Exp<'a>) {
+        let mut height = 0;
+        while let Some((_, below)) = self.orphans.pop_if(|orphan| orphan.0.span.start >= exp.span.start) {
+            height = height.max(below + 1);
+        }
+        self.orphans.push((exp, height));
+        if height > MAX_DEPTH {
+            self.too_deep.get_or_insert(exp.span);
+        }
+    }
+
+    /// The last `count` expressions that were finished and have no parent yet.
+    pub(super) fn latest(&self, count: usize) -> &'a [&'a Exp<'a>] {
+        let latest = &self.orphans[self.orphans.len() - count..];
+        self.arena.alloc_slice_fill_iter(latest.iter().map(|&(exp, _)| exp))
+    }
+
+    pub(super) fn var(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
+        let name = self.name(text, span);
+        self.exp(span.start, ExpKind::Var(name), span.end)
     }
 
     pub(super) fn int(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
@@ -103,10 +122,6 @@ impl<'a> Builder<'a> {
         right: &'a Exp<'a>,
     ) -> &'a Exp<'a> {
         self.exp(left.span.start, ExpKind::Op { left, oper, oper_span, right }, right.span.end)
-    }
-
-    pub(super) fn seq(&mut self, start: u32, items: &[&'a Exp<'a>], end: u32) -> &'a Exp<'a> {
-        self.exp(start, ExpKind::Seq(self.arena.alloc_slice_copy(items)), end)
     }
 
     /// Adjacent types make one recursive group, and so do adjacent functions.

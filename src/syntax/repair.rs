@@ -23,6 +23,9 @@ const LOOKAHEAD: usize = 24;
 /// How many of them a mere guess must get through.
 const CONVINCING: usize = 4;
 
+/// For how many tokens after a guess an error in brackets is put down to it.
+const BRACKET_REACH: usize = 200;
+
 /// Roughly the most tokens that all trials together read. Past it, later errors go unreported.
 const BUDGET: usize = 20_000_000;
 
@@ -108,7 +111,7 @@ impl Context {
 /// program that was meant, and so worth checking for types.
 pub fn repair(source: &Source, tokens: &mut Tokens) -> bool {
     let is_sure = tokens.holes.is_empty();
-    Repairer { source, tokens, work: 0, is_sure, has_skipped: false }.run()
+    Repairer { source, tokens, work: 0, is_sure, last_guess: None }.run()
 }
 
 struct Repairer<'r> {
@@ -116,7 +119,8 @@ struct Repairer<'r> {
     tokens: &'r mut Tokens,
     work: usize,
     is_sure: bool,
-    has_skipped: bool,
+    /// The position just after the latest edit that was not sure.
+    last_guess: Option<usize>,
 }
 
 impl Repairer<'_> {
@@ -130,17 +134,13 @@ impl Repairer<'_> {
                 return self.is_sure;
             };
             let at = resume + offset;
-            // Dropping text may have upset the brackets.
-            if self.has_skipped && lexemes.get(at).is_none_or(|found| found.token.closes()) {
-                break;
-            }
             self.work += context.summary.len() + offset + lexemes.len() / 4;
             let frames = Context::of(&lexemes[..at]).frames;
             let fault = self.fault(at, &expected, &frames);
             let (known, is_hopeless) = (fault.known_cause(), fault.is_dialect());
             let candidates = self.candidates(at, frames.last(), fault.follows_expression());
             let edit = if known.is_none() { self.best_edit(at, candidates) } else { None };
-            if !self.is_near_hole(at) {
+            if !self.is_near_hole(at) && !self.follows_guess(at, edit.as_ref()) {
                 let error = known.unwrap_or_else(|| self.fault(at, &expected, &frames).explain(edit.as_ref()));
                 self.tokens.errors.report(error);
             }
@@ -150,6 +150,9 @@ impl Repairer<'_> {
             };
             self.is_sure &= edit.is_sure;
             resume = edit.range.start;
+            if !edit.is_sure {
+                self.last_guess = Some(resume + 1);
+            }
             let replacement = self.replacement(&edit);
             self.tokens.lexemes.splice(edit.range, replacement);
         }
@@ -165,11 +168,27 @@ impl Repairer<'_> {
         self.tokens.lexemes.get(position).map(|lexeme| lexeme.token)
     }
 
+    fn line_of(&self, position: usize) -> Option<u32> {
+        self.tokens.lexemes.get(position).map(|lexeme| self.source.line_of(lexeme.span.start))
+    }
+
     fn is_near_hole(&self, at: usize) -> bool {
         let lexemes = &self.tokens.lexemes;
         let start = at.checked_sub(2).map_or(0, |before| lexemes[before].span.start);
         let end = lexemes.get(at + 1).map_or(u32::MAX, |after| after.span.end);
         self.tokens.holes.iter().any(|hole| (start..end).contains(hole))
+    }
+
+    /// Whether an earlier guess may be the cause of the error at `at`: it is close by, or this is
+    /// about brackets, which a wrong guess upsets from afar.
+    fn follows_guess(&self, at: usize, edit: Option<&Edit>) -> bool {
+        let closes = |token: Token| token.closes() || token == Token::In;
+        let is_about_brackets =
+            self.token(at).is_none_or(closes) || edit.and_then(|edit| edit.with).is_some_and(closes);
+        self.last_guess.is_some_and(|guess| {
+            let is_close = at < guess + 2 * CONVINCING && self.line_of(guess - 1) == self.line_of(at);
+            is_close || (is_about_brackets && at < guess + BRACKET_REACH)
+        })
     }
 
     fn replacement(&self, edit: &Edit) -> Option<Lexeme> {
@@ -221,14 +240,12 @@ impl Repairer<'_> {
                 );
             }
         }
-        let line_of =
-            |position: usize| lexemes.get(position).map(|at| self.source.line_of(at.span.start));
         for token in [Then, Do, To, Of, In] {
-            add(at..at, Some(token), true);
+            add(at..at, Some(token), token != Of);
         }
-        add(at..at, Some(Semicolon), line_of(before) != line_of(at));
+        add(at..at, Some(Semicolon), self.line_of(before) != self.line_of(at));
         add(at..at, Some(End), found.is_none());
-        for token in [Comma, RParen, RBrack, RBrace, Var, Function, Type] {
+        for token in [Comma, RParen, RBrack, RBrace, LParen, Var, Function, Type, Let] {
             add(at..at, Some(token), false);
         }
         // Between two expressions these would parse, but so would any operator.
@@ -329,7 +346,6 @@ impl Repairer<'_> {
     /// Drops the innermost statement or declaration around `at` after which the parser can go on.
     fn skip(&mut self, at: usize, frames: &[Frame]) -> Option<Edit> {
         const MOST_FRAMES: usize = 6;
-        self.has_skipped = true;
         frames.iter().rev().take(MOST_FRAMES).find_map(|frame| {
             let end = self.end_of_item(frame, at)?;
             let with = Some(Token::Error).filter(|_| !frame.in_declarations);

@@ -28,9 +28,10 @@ fn is_simple(exp: &Exp) -> bool {
 fn is_block(exp: &Exp) -> bool {
     match exp.kind {
         ExpKind::Seq([]) => false,
-        ExpKind::Seq([only]) => {
-            !is_simple(only) && !matches!(only.kind, ExpKind::If { otherwise: Some(_), .. })
+        ExpKind::Seq([Exp { kind: ExpKind::If { then, otherwise: Some(otherwise), .. }, .. }]) => {
+            [then, otherwise].iter().any(|arm| !is_simple(arm) || matches!(arm.kind, ExpKind::Seq([_, _, ..])))
         }
+        ExpKind::Seq([only]) => !is_simple(only),
         ExpKind::Seq(_) => true,
         _ => false,
     }
