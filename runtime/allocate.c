@@ -51,7 +51,8 @@ static Object *allocate_in_full_heap(size_t size, bool zeroed) {
         run_full(round == 0 ? BLOCK / 4 : BLOCK - BLOCK / 4);
         if (pace.live / BLOCK + size / BLOCK + 2 * heap.spare > heap.count) out_of_memory();
         bool stuck = round > 0 && heap.used >= used;
-        Object *object = stuck || available_blocks() > heap.spare ? try_allocate(size, zeroed, false) : NULL;
+        Object *object =
+            stuck || available_blocks() > heap.spare ? try_allocate(size, zeroed, false) : NULL;
         if (object) return object;
         if (stuck) out_of_memory();
     }
@@ -68,7 +69,9 @@ ENTRY NOINLINE static Object *allocate_slowly(size_t size, bool zeroed) {
     return object ? object : allocate_in_full_heap(size, zeroed);
 }
 
-INLINE bool fits_run(size_t size) { return size <= (size_t)(tiger_state.heap_limit - tiger_state.heap_next); }
+INLINE bool fits_run(size_t size) {
+    return size <= (size_t)(tiger_state.heap_limit - tiger_state.heap_next);
+}
 
 INLINE Object *bump(size_t size) {
     Byte *object = tiger_state.heap_next;

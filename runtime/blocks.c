@@ -67,10 +67,13 @@ INLINE size_t cell_of(size_t n, const Object *object) {
 }
 
 INLINE Object *object_at(size_t n, size_t cell) {
-    return (Object *)(block_start(n) + heap.blocks[n].offset + cell * heap.blocks[n].cell_words * WORD);
+    return (Object *)(block_start(n) + heap.blocks[n].offset +
+                      cell * heap.blocks[n].cell_words * WORD);
 }
 
-INLINE size_t next_marked(size_t n, size_t cell) { return next_bit(heap.marks[n].words, cell, BLOCK_WORDS); }
+INLINE size_t next_marked(size_t n, size_t cell) {
+    return next_bit(heap.marks[n].words, cell, BLOCK_WORDS);
+}
 
 #define FOR_EACH_MARKED(cell, n) \
     for (size_t cell = next_marked(n, 0); cell < BLOCK_WORDS; cell = next_marked(n, cell + 1))
@@ -89,7 +92,9 @@ static void start_blocks(Byte *start, size_t size) {
 }
 
 /* The blocks that can be had without touching the spare ones. */
-static size_t available_blocks(void) { return heap.count - min(heap.count, heap.used + heap.spare); }
+static size_t available_blocks(void) {
+    return heap.count - min(heap.count, heap.used + heap.spare);
+}
 
 /* Small programs finish before they would gain from large pages. */
 enum { SMALL_HEAP_BLOCKS = 64 };
@@ -106,7 +111,8 @@ static Block *claim_blocks(size_t first, size_t span, Kind kind, size_t cell_wor
         heap.blocks[first + i].span = (uint32_t)i;
     }
     Block *block = &heap.blocks[first];
-    *block = (Block){.span = (uint32_t)span, .cell_words = (uint16_t)cell_words, .dirty = block->dirty};
+    *block =
+        (Block){.span = (uint32_t)span, .cell_words = (uint16_t)cell_words, .dirty = block->dirty};
     if (cell_words > 0) block->reciprocal = 0xffff / (uint32_t)cell_words + 1;
     return block;
 }

@@ -7,12 +7,12 @@
 enum { EXACT_WORDS = 16, SIZE_CLASSES = EXACT_WORDS + 1 + 4 * (TIGER_BLOCK_BITS - 6) };
 
 typedef struct {
-    Word free;       /* the cells that one word of marks still offers */
-    Word *marks;     /* that word */
-    Byte *cells;     /* the cell of its lowest bit */
-    size_t size;     /* of a cell */
-    size_t left;     /* the block's cells after that word's */
-    Block *partial;  /* other blocks with free cells */
+    Word free;      /* the cells that one word of marks still offers */
+    Word *marks;    /* that word */
+    Byte *cells;    /* the cell of its lowest bit */
+    size_t size;    /* of a cell */
+    size_t left;    /* the block's cells after that word's */
+    Block *partial; /* other blocks with free cells */
 } SizeClass;
 
 static SizeClass size_classes[SIZE_CLASSES];
@@ -36,7 +36,8 @@ NOINLINE static bool refill_class(SizeClass *class, size_t words) {
             class->marks++;
             class->cells += WORD_BITS * class->size;
         } else {
-            Block *block = class->partial ? class->partial : take_block(CELLS, cell_words_for(words));
+            Block *block =
+                class->partial ? class->partial : take_block(CELLS, cell_words_for(words));
             if (!block) return false;
             class->partial = block->next;
             class->marks = heap.marks[number_of(block)].words;

@@ -1,4 +1,5 @@
-/* TIGER_GC_STRESS and TIGER_GC_STATS: extra collections, poison, the heap's verifier, and counts. */
+/* TIGER_GC_STRESS and TIGER_GC_STATS: extra collections, poison, the heap's verifier, and counts.
+ */
 #if TIGER_DIAGNOSTICS
 
 /* As a header it is forwarded, as a length negative, and as a pointer unaligned and unmapped. */
@@ -17,7 +18,8 @@ static struct {
 
 static size_t numeric_setting(const char *name) {
     size_t value = 0;
-    for (const char *digit = platform_setting(name); digit && *digit >= '0' && *digit <= '9'; digit++)
+    for (const char *digit = platform_setting(name); digit && *digit >= '0' && *digit <= '9';
+         digit++)
         value = min(value * 10 + (size_t)(*digit - '0'), 100000000);
     return value;
 }
@@ -32,15 +34,18 @@ INLINE bool under_stress(void) { return stress.period > 0; }
 /* Counts an allocation, and says whether to force a collection before it. */
 static bool stress_is_due(void) {
     if (!under_stress() || --stress.countdown > 0) return false;
-    /* The period stretches with the effort spent, which so grows only as the square root of the run. */
-    uint64_t words = (pace.live + pace.growth + traced.stack + BLOCK) / WORD;
+    /* The period stretches with the effort spent, which so grows only as the square root of the
+     * run. */
+    uint64_t words = (pace.live + pace.growth + 2 * traced.roots + BLOCK) / WORD;
     stress.effort += words;
     uint64_t stretch = words * (stress.effort >> 10) >> 22;
     stress.countdown = stress.period + (size_t)(stretch < 1u << 30 ? stretch : 1u << 30);
     return true;
 }
 
-static bool stress_wants_full(void) { return under_stress() && statistics.collections[MINOR] % 4 == 0; }
+static bool stress_wants_full(void) {
+    return under_stress() && statistics.collections[MINOR] % 4 == 0;
+}
 
 static void poison_dead(size_t n) {
     if (!under_stress()) return;
@@ -77,7 +82,8 @@ static void verify_heap(void) {
         if (!starts_objects(n)) continue;
         FOR_EACH_MARKED(cell, n) {
             const Object *object = object_at(n, cell);
-            require((object->header & 15) == (OLD | TIGER_WATCHED), "corrupt heap: a header is wrong");
+            require((object->header & 15) == (OLD | TIGER_WATCHED),
+                    "corrupt heap: a header is wrong");
             Layout layout = layout_of(object);
             require((Byte *)layout.end <= block_start(n + heap.blocks[n].span),
                     "corrupt heap: an object overruns its block");
@@ -92,14 +98,16 @@ static void before_collection(void) {
 
 static void after_collection(Trace trace) {
     statistics.collections[trace]++;
-    if (statistics.wanted) statistics.microseconds[trace] += platform_microseconds() - statistics.started;
+    if (statistics.wanted)
+        statistics.microseconds[trace] += platform_microseconds() - statistics.started;
     if (under_stress()) verify_heap();
 }
 
 static void report_statistics(void) {
     if (!statistics.wanted) return;
     const size_t *counts = statistics.collections, *times = statistics.microseconds;
-    size_t values[] = {counts[MINOR], times[MINOR], counts[FULL], times[FULL], heap.peak * BLOCK / 1024};
+    size_t values[] = {counts[MINOR], times[MINOR], counts[FULL], times[FULL],
+                       heap.peak * BLOCK / 1024};
     say("gc: % minor collections in % us, % full in % us, peak heap % KB\n", (ptrdiff_t *)values);
 }
 

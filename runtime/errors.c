@@ -21,7 +21,8 @@ static void say(const char *format, const ptrdiff_t *values) {
 }
 
 /* Line 0 means no position. */
-static _Noreturn void fail_at(int32_t line, int32_t column, const char *format, int32_t a, int32_t b) {
+static _Noreturn void fail_at(int32_t line, int32_t column, const char *format, int32_t a,
+                              int32_t b) {
     ptrdiff_t values[] = {line, column, a, b};
     try_flush();
     say_bytes(program->file->bytes, (size_t)program->file->length);
@@ -34,7 +35,9 @@ static _Noreturn void fail_at(int32_t line, int32_t column, const char *format, 
 
 static void fail(const char *message) { fail_at(0, 0, message, 0, 0); }
 
-ENTRY void tiger_nil_error(int32_t line, int32_t column) { fail_at(line, column, "nil record", 0, 0); }
+ENTRY void tiger_nil_error(int32_t line, int32_t column) {
+    fail_at(line, column, "nil record", 0, 0);
+}
 
 ENTRY void tiger_index_error(int32_t line, int32_t column, int32_t index, int32_t length) {
     fail_at(line, column, "index out of bounds: the index is % but the length is %", index, length);

@@ -41,12 +41,24 @@ static long system_call(long number, long a, long b, long c, long d, long e, lon
 
 int *__errno_location(void) { return &error_number; }
 ssize_t read(int stream, void *bytes, size_t size) { return CALL(read, stream, bytes, size); }
-ssize_t write(int stream, const void *bytes, size_t size) { return CALL(write, stream, bytes, size); }
-int poll(struct pollfd *streams, nfds_t count, int wait) { return (int)CALL(poll, streams, count, wait); }
-int mprotect(void *start, size_t size, int access) { return (int)CALL(mprotect, start, size, access); }
-int madvise(void *start, size_t size, int advice) { return (int)CALL(madvise, start, size, advice); }
-int getrlimit(int resource, struct rlimit *limit) { return (int)CALL(getrlimit, resource, limit, 0); }
-int clock_gettime(clockid_t clock, struct timespec *now) { return (int)CALL(clock_gettime, clock, now, 0); }
+ssize_t write(int stream, const void *bytes, size_t size) {
+    return CALL(write, stream, bytes, size);
+}
+int poll(struct pollfd *streams, nfds_t count, int wait) {
+    return (int)CALL(poll, streams, count, wait);
+}
+int mprotect(void *start, size_t size, int access) {
+    return (int)CALL(mprotect, start, size, access);
+}
+int madvise(void *start, size_t size, int advice) {
+    return (int)CALL(madvise, start, size, advice);
+}
+int getrlimit(int resource, struct rlimit *limit) {
+    return (int)CALL(getrlimit, resource, limit, 0);
+}
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    return (int)CALL(clock_gettime, clock, now, 0);
+}
 int sigaltstack(const stack_t *new, stack_t *old) { return (int)CALL(sigaltstack, new, old, 0); }
 int raise(int signal) { return (int)CALL(kill, CALL(getpid, 0, 0, 0), signal, 0); }
 unsigned alarm(unsigned seconds) { return (unsigned)CALL(alarm, seconds, 0, 0); }
@@ -69,7 +81,8 @@ long sysconf(int name) {
     enum { PAGE = 4096 };
     if (name == _SC_PAGESIZE) return PAGE;
     struct sysinfo machine;
-    return CALL(sysinfo, &machine, 0, 0) == 0 ? (long)(machine.totalram * machine.mem_unit / PAGE) : -1;
+    return CALL(sysinfo, &machine, 0, 0) == 0 ? (long)(machine.totalram * machine.mem_unit / PAGE)
+                                              : -1;
 }
 
 /* Ignores the mask, and reports only the old handler. */
@@ -81,7 +94,8 @@ int sigaction(int signal, const struct sigaction *new, struct sigaction *old) {
         void (*restorer)(void);
         long mask;
     } action = {new->sa_handler, new->sa_flags | HAS_RESTORER, tiger_return_from_signal, 0};
-    long result = system_call(SYS_rt_sigaction, signal, (long)&action, (long)&action, sizeof action.mask, 0, 0);
+    long result = system_call(SYS_rt_sigaction, signal, (long)&action, (long)&action,
+                              sizeof action.mask, 0, 0);
     old->sa_handler = action.handler;
     return (int)result;
 }

@@ -29,7 +29,7 @@ static size_t retire_young_blocks(void) {
         } else {
             heap.kinds[n] = heap.kinds[n] == NURSERY ? PINNED : OLD_LARGE;
             block->indexed = false;
-            set_aside += block->room;
+            set_aside += is_large(heap.kinds[n]) ? block->span * BLOCK : block->room;
         }
     }
     nursery.blocks = nursery.current = NULL;
@@ -48,7 +48,7 @@ static void resize_nursery(size_t work) {
 /* Allocating in proportion to the stack between scans of it keeps deep recursion linear. Half of
    what is free is left for survivors. */
 static void set_budget(void) {
-    pace.budget = min(max(pace.nursery, traced.stack / 2), max(available_blocks() / 2, 1) * BLOCK);
+    pace.budget = min(max(pace.nursery, traced.roots), max(available_blocks() / 2, 1) * BLOCK);
     nursery.allocated = 0;
     heap.next_run = 0;
 }
@@ -56,7 +56,8 @@ static void set_budget(void) {
 static void collect_minor(void) {
     close_run();
     trace_heap(MINOR);
-    /* Allocation alone counts a little, so that dropped data is found even if nothing is promoted. */
+    /* Allocation alone counts a little, so that dropped data is found even if nothing is promoted.
+     */
     pace.growth += traced.kept + retire_young_blocks() + nursery.allocated / 64;
     if (nursery.allocated >= pace.budget / 2) resize_nursery(traced.kept + traced.scanned / 2);
     set_budget();
@@ -66,7 +67,8 @@ static void collect_minor(void) {
 static size_t occupancy(size_t n) {
     size_t bytes = 0;
     if (heap.kinds[n] == CELLS) {
-        for (size_t i = 0; i < BLOCK_WORDS / WORD_BITS; i++) bytes += count_bits(heap.marks[n].words[i]);
+        for (size_t i = 0; i < BLOCK_WORDS / WORD_BITS; i++)
+            bytes += count_bits(heap.marks[n].words[i]);
         return bytes * heap.blocks[n].cell_words * WORD;
     }
     FOR_EACH_MARKED(cell, n) bytes += size_of(object_at(n, cell));
@@ -103,7 +105,8 @@ static void sweep_blocks(void) {
         poison_dead(n);
         if (bytes == 0) free_block(n);
         else if (heap.kinds[n] == PINNED) offer_holes(n);
-        else if (heap.kinds[n] == CELLS && bytes + block->cell_words * WORD <= BLOCK) offer_cells(block);
+        else if (heap.kinds[n] == CELLS && bytes + block->cell_words * WORD <= BLOCK)
+            offer_cells(block);
     }
 }
 
@@ -120,7 +123,7 @@ static void collect_full(size_t sparse) {
     heap.spare = spare;
 
     pace.growth = 0;
-    pace.allowance = max(LEAST_GROWTH, pace.live + traced.stack);
+    pace.allowance = max(LEAST_GROWTH, pace.live + 2 * traced.roots);
     set_budget();
     release_free_blocks((pace.allowance + 2 * pace.budget) / BLOCK);
 }

@@ -18,13 +18,15 @@ ENTRY int32_t tiger_get_byte(void) { return fill_input() ? *tiger_state.input_ne
 /* Takes the buffered bytes up to and including the first LF, and gives their count. */
 static size_t take_line_part(void) {
     Byte *start = tiger_state.input_next, *end = start;
-    while (end < tiger_state.input_limit && *end++ != '\n') {}
+    while (end < tiger_state.input_limit && *end++ != '\n') {
+    }
     tiger_state.input_next = end;
     return (size_t)(end - start);
 }
 
 static const TigerString *line_without_end(const Byte *bytes, size_t length) {
-    if (length > 0 && bytes[length - 1] == '\n') length -= length > 1 && bytes[length - 2] == '\r' ? 2 : 1;
+    if (length > 0 && bytes[length - 1] == '\n')
+        length -= length > 1 && bytes[length - 2] == '\r' ? 2 : 1;
     return string_from(bytes, length);
 }
 

@@ -90,7 +90,10 @@ static _Noreturn void run_program(void) {
 #ifdef __x86_64__
 
 static void run_on_stack(void) {
-    __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1" : : "D"(stack.base), "S"(run_program) : "memory");
+    __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1"
+                     :
+                     : "D"(stack.base), "S"(run_program)
+                     : "memory");
     __builtin_unreachable();
 }
 

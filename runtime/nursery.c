@@ -24,7 +24,8 @@ static size_t find_hole(size_t n, size_t *from) {
     return end - *from;
 }
 
-#define FOR_EACH_HOLE(from, words, n) for (size_t from = 0, words; (words = find_hole(n, &from)) > 0; from += words)
+#define FOR_EACH_HOLE(from, words, n) \
+    for (size_t from = 0, words; (words = find_hole(n, &from)) > 0; from += words)
 
 /* Lets the nursery use the holes of a pinned block, if they are worth the visit. */
 static void offer_holes(size_t n) {
@@ -98,7 +99,7 @@ static Object *take_large(size_t size, bool zeroed) {
         if (zeroed && block[i].dirty) __builtin_memset(block_start(n + i), 0, BLOCK);
         block[i].dirty = true;
     }
-    /* Elements start on a cache line, and on different ones so that arrays do not evict each other. */
+    /* Elements start on a cache line, a varying one so that arrays do not evict each other. */
     size_t offset = (n * 17 % 64 + 1) * 64 - SEQUENCE_HEADER;
     if (offset <= span * BLOCK - size) block->offset = (uint16_t)offset;
     add_young_block(block, span * BLOCK);

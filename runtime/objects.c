@@ -36,7 +36,9 @@ INLINE Layout layout_of(const Object *object) {
 
 static size_t size_of(const Object *object) { return layout_of(object).size; }
 
-INLINE Object *new_address(const Object *object) { return (Object *)(*(const AnyWord *)object - FORWARDED); }
+INLINE Object *new_address(const Object *object) {
+    return (Object *)(*(const AnyWord *)object - FORWARDED);
+}
 
 /* Copies an object and leaves its new address behind. */
 INLINE void move_object(Object *to, Object *from, size_t size) {

@@ -1,7 +1,8 @@
 /* Buffered standard output, and unbuffered standard error.
 
    The bytes from the buffer's start to output_next are always complete, so a signal handler may
-   flush them. On a terminal output_limit stays at the start, which sends every byte through here. */
+   flush them. On a terminal output_limit stays at the start, which sends every byte through here.
+ */
 
 static struct {
     bool by_line;
@@ -126,5 +127,6 @@ ENTRY void tiger_print_int(int32_t i) {
 
 ENTRY void tiger_print_err(const TigerString *s) {
     tiger_flush();
-    if (!write_all(STANDARD_ERROR, s->bytes, (size_t)s->length)) fail("cannot write to standard error");
+    if (!write_all(STANDARD_ERROR, s->bytes, (size_t)s->length))
+        fail("cannot write to standard error");
 }

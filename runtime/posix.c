@@ -38,7 +38,8 @@ static ptrdiff_t platform_write(int stream, const void *bytes, size_t size) {
 
 static size_t resource_limit(int resource) {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur
+                                                                         : SIZE_MAX;
 }
 
 /* What the stack and the heap share: the machine's memory, unless `ulimit` allows less. */
@@ -51,7 +52,8 @@ static size_t memory_size(void) {
 /* Maps `*size` bytes that cost nothing until used, or as many as the system allows. */
 static Byte *map_lazily(size_t *size) {
     for (;; *size = (*size - *size / 8) & -MEGABYTE) {
-        void *start = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+        void *start = mmap(NULL, *size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
         if (start != MAP_FAILED) return start;
         if (*size <= MEGABYTE) return NULL;
     }
@@ -93,8 +95,10 @@ static Stack map_stack(size_t size) {
     if (size == 0) size = min(memory_size() / 3, 128 * WORD * MEGABYTE);
     size = round_up(min(size, SIZE_MAX / 2), 65536) + STACK_GUARD;
     Byte *start = map_lazily(&size);
-    if (!start || size <= STACK_GUARD || mprotect(start, STACK_GUARD, PROT_NONE) != 0) return (Stack){NULL, NULL};
-    if (size > 8 * MEGABYTE) platform_expect_growth(start + STACK_GUARD, size - STACK_GUARD - 2 * MEGABYTE);
+    if (!start || size <= STACK_GUARD || mprotect(start, STACK_GUARD, PROT_NONE) != 0)
+        return (Stack){NULL, NULL};
+    if (size > 8 * MEGABYTE)
+        platform_expect_growth(start + STACK_GUARD, size - STACK_GUARD - 2 * MEGABYTE);
     return (Stack){start + STACK_GUARD, start + size};
 }
 

@@ -47,7 +47,8 @@ ENTRY const TigerString *tiger_concat(const TigerString *a, const TigerString *b
     size_t left = (size_t)a->length, right = (size_t)b->length, length = left + right;
     if (left == 0) return b;
     if (right == 0) return a;
-    if (UNLIKELY(length >= LONG_COPY || !fits_run(sequence_size(length)))) return concat_slowly(a, b);
+    if (UNLIKELY(length >= LONG_COPY || !fits_run(sequence_size(length))))
+        return concat_slowly(a, b);
     Object *s = bump(sequence_size(length));
     copy_reaching_back(bytes_of(s) + left, b->bytes, right);
     copy_reaching_back(bytes_of(s), a->bytes, left);
@@ -59,7 +60,8 @@ ENTRY const TigerString *tiger_substring(const TigerString *s, int32_t first, in
     size_t length = (size_t)n;
     if (length < 2) return tiny_string(bytes, length);
     if (n == s->length) return s;
-    if (UNLIKELY(length >= LONG_COPY || !fits_run(sequence_size(length)))) return string_from(bytes, length);
+    if (UNLIKELY(length >= LONG_COPY || !fits_run(sequence_size(length))))
+        return string_from(bytes, length);
     Object *part = bump(sequence_size(length));
     copy_reaching_back(bytes_of(part), bytes, length);
     return finish_string(part, length);

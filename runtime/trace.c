@@ -11,23 +11,23 @@
 typedef enum { MINOR, FULL } Trace;
 
 /* Objects that are still to be scanned. Between collections this is the remembered set, and may
-   also hold single slots. */
+   also hold single slots. The rest of a long array takes two entries: its end, then its start. */
 static struct {
     Word *bottom, *top, *end;
     Block *blocks;
 } grey;
 
-enum { SINGLE_SLOT = 1, PREFETCH_DISTANCE = 8 };
+enum { SINGLE_SLOT = 1, REST_OF_ARRAY = 2, PREFETCH_DISTANCE = 16, SLOTS_AT_ONCE = 32 };
 
 static struct {
-    size_t kept;    /* bytes that the last trace copied or pinned */
+    size_t kept;    /* bytes of small objects that the last trace copied or pinned */
     size_t scanned; /* bytes of pointers that it read in the heap */
-    size_t stack;   /* bytes of stack that it read */
+    size_t roots;   /* what the stack cost it, in bytes of allocation that would repay that */
 } traced;
 
 /* Takes the start of a range for the grey stack, and gives the bytes taken. */
 static size_t start_grey(Byte *start, size_t size) {
-    size_t words = min(size / WORD / 128, (size_t)1 << 19);
+    size_t words = min(size / WORD / 128, (size_t)1 << 20);
     grey.bottom = grey.top = (Word *)start + min(words, PREFETCH_DISTANCE);
     grey.end = (Word *)start + words;
     return words * WORD;
@@ -46,8 +46,8 @@ INLINE void push_grey(Object *object) {
     else *grey.top++ = (Word)object;
 }
 
-/* Remembering a whole object silences the barrier for it until the next collection, but costs a scan
-   of all its pointers. So a big object must first earn that with one store for every so many. */
+/* Remembering a whole object silences the barrier for it until the next collection, but costs a
+   scan of all its pointers. So a big object earns that first, by one store for every so many. */
 enum { POINTERS_PER_STORE = 16 };
 
 ENTRY void tiger_remember(void *pointer, void **slot) {
@@ -76,9 +76,10 @@ INLINE bool mark(size_t n, Object *object) {
 }
 
 NOINLINE static void keep_in_place(Object *object) {
-    if (!mark(number_at(object), object)) return;
+    size_t n = number_at(object);
+    if (!mark(n, object)) return;
     object->header |= OLD | TIGER_WATCHED;
-    traced.kept += size_of(object);
+    if (!is_large(heap.kinds[n])) traced.kept += size_of(object);
 }
 
 INLINE void evacuate(Slot *slot, Object *object) {
@@ -113,17 +114,33 @@ INLINE void visit(Slot *slot, Trace trace) {
     }
 }
 
+/* Asks for the object in a slot, if the trace will read it before it pushes it. */
+INLINE void prefetch_target(const Slot *slot, Trace trace) {
+    if (trace == MINOR) __builtin_prefetch(in_young_block(*slot) ? (const void *)*slot : slot);
+}
+
 INLINE void drain(Trace trace) {
     size_t scanned = 0;
     while (grey.top > grey.bottom) {
         Word entry = *--grey.top;
-        Slot *slot = (Slot *)(entry - SINGLE_SLOT), *end = slot + 1;
-        if (trace == FULL || !(entry & SINGLE_SLOT)) {
+        Slot *slot = (Slot *)(entry & -WORD), *end = slot + 1;
+        if (!UNLIKELY(entry % WORD)) {
             Object *object = (Object *)entry;
             Layout layout = layout_of(object);
             slot = layout.pointers;
             end = layout.end;
             if (trace == MINOR) object->header |= TIGER_WATCHED;
+        } else if (entry & REST_OF_ARRAY) {
+            end = (Slot *)*--grey.top;
+        } else {
+            Word later = grey.top[-PREFETCH_DISTANCE / 2];
+            if (later & SINGLE_SLOT) prefetch_target((Slot *)(later - SINGLE_SLOT), trace);
+        }
+        if (UNLIKELY(end - slot > SLOTS_AT_ONCE) && grey.end - grey.top >= 2) {
+            *grey.top++ = (Word)end;
+            end = slot + SLOTS_AT_ONCE;
+            *grey.top++ = (Word)end + REST_OF_ARRAY;
+            for (const Slot *next = slot; next < end; next++) prefetch_target(next, trace);
         }
         if (trace == MINOR) __builtin_prefetch((void *)grey.top[-PREFETCH_DISTANCE]);
         scanned += (size_t)(end - slot) * WORD;
@@ -146,7 +163,8 @@ static Object *object_around(Word address, Trace trace) {
     size_t cell = 0;
     if (!is_large(kind)) {
         if (kind == NURSERY && !heap.blocks[n].indexed) index_block(n);
-        cell = (address - (Word)block_start(n)) / WORD / heap.blocks[n].cell_words;
+        cell = (address - (Word)block_start(n)) / WORD;
+        if (kind == CELLS) cell /= heap.blocks[n].cell_words;
         cell = after_previous_bit(heap.starts[n].words, cell);
         if (cell-- == 0) return NULL;
     }
@@ -154,16 +172,20 @@ static Object *object_around(Word address, Trace trace) {
     return address - (Word)object < size_of(object) ? object : NULL;
 }
 
+enum { PIN_COST = 4 * WORD };
+
 /* Pins what the callers' frames may point into or just past. */
 NOINLINE static void pin_frames(Trace trace) {
     const AnyWord *word = __builtin_frame_address(0), *end = stack_base;
     const Word start = (Word)heap.start, size = heap.top * BLOCK;
-    traced.stack = (size_t)(end - word) * WORD;
+    traced.roots = (size_t)(end - word) * WORD / 2;
     for (; word < end; word++) {
         if (*word - start > size) continue;
         for (Word back = 0; back <= 1; back++) {
             Object *object = object_around(*word - back, trace);
-            if (object) keep_in_place(object);
+            if (!object) continue;
+            keep_in_place(object);
+            traced.roots += PIN_COST;
         }
     }
 }

@@ -41,7 +41,9 @@ INLINE size_t count_bits(Word word) {
     return ((word + (word >> 4)) & ones / 17) * (ones / 255) >> (WORD_BITS - 8);
 }
 
-INLINE bool test_bit(const Word *bits, size_t i) { return bits[i / WORD_BITS] >> i % WORD_BITS & 1; }
+INLINE bool test_bit(const Word *bits, size_t i) {
+    return bits[i / WORD_BITS] >> i % WORD_BITS & 1;
+}
 INLINE void set_bit(Word *bits, size_t i) { bits[i / WORD_BITS] |= (Word)1 << i % WORD_BITS; }
 
 /* The first set bit from `i` on, or else `end`, which is a whole number of words. */
