@@ -57,7 +57,8 @@ class Bench:
         self.runs = runs
         self.cpu = cpu
         self.failures: list[str] = []
-        self._files = (folder / f"file{k}" for k in count())
+        # Names of one length, because the C start-up code that `mips` subtracts scans the program's path.
+        self._files = (folder / f"file{k:05}" for k in count())
         self._stdout, self._report, measure = self.file(), self.file(), self.file()
         subprocess.run(["gcc", "-O2", Path(__file__).with_name("measure.c"), "-o", measure], check=True)
         self.launcher: Command = [measure, self._report]
