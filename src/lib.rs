@@ -2,10 +2,12 @@
 //!
 //! `docs/architecture.md` maps the book's chapters to these modules.
 
+pub mod canon;
 pub mod diagnostics;
 pub mod generate;
 pub mod interpret;
 pub mod interrupt;
+pub mod ir;
 pub mod judge;
 pub mod reduce;
 pub mod runtime;
@@ -13,3 +15,6 @@ pub mod semant;
 pub mod source;
 pub mod support;
 pub mod syntax;
+pub mod tac;
+pub mod translate;
+pub mod tree;

@@ -17,3 +17,33 @@ pub(crate) use id;
 pub fn deep<R>(recurse: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(64 << 10, 4 << 20, recurse)
 }
+
+/// A list of values for each id, all in one vector.
+pub struct Groups<K, V> {
+    starts: Vec<u32>,
+    values: Vec<V>,
+    key: std::marker::PhantomData<K>,
+}
+
+impl<K: cranelift_entity::EntityRef, V: Copy> Groups<K, V> {
+    /// Groups the pairs by their ids, which are below `ids`. Each group keeps their order.
+    pub fn new(ids: usize, pairs: Vec<(K, V)>) -> Self {
+        let mut starts = vec![0; ids + 1];
+        pairs.iter().for_each(|(key, _)| starts[key.index()] += 1);
+        (0..ids).for_each(|id| starts[id + 1] += starts[id]);
+        let mut values: Vec<V> = pairs.iter().map(|pair| pair.1).collect();
+        for &(key, value) in pairs.iter().rev() {
+            starts[key.index()] -= 1;
+            values[starts[key.index()] as usize] = value;
+        }
+        Self { starts, values, key: std::marker::PhantomData }
+    }
+}
+
+impl<K: cranelift_entity::EntityRef, V> std::ops::Index<K> for Groups<K, V> {
+    type Output = [V];
+
+    fn index(&self, key: K) -> &[V] {
+        &self.values[self.starts[key.index()] as usize..self.starts[key.index() + 1] as usize]
+    }
+}

@@ -36,7 +36,11 @@ pub struct Diagnostic {
 fn clip(text: impl Into<String>) -> String {
     const LONGEST: usize = 400;
     let text = text.into();
-    if text.len() <= LONGEST { text } else { format!("{}...", &text[..text.floor_char_boundary(LONGEST)]) }
+    if text.len() <= LONGEST {
+        text
+    } else {
+        format!("{}...", &text[..text.floor_char_boundary(LONGEST)])
+    }
 }
 
 impl Diagnostic {

@@ -86,10 +86,7 @@ fn human<'a>(error: &'a Diagnostic, source: &Source, renderer: &Renderer) -> Str
     drawn
 }
 
-fn excerpt<'a>(
-    labels: &[Label<'a>],
-    source: &Source,
-) -> Snippet<'a, Annotation<'a>> {
+fn excerpt<'a>(labels: &[Label<'a>], source: &Source) -> Snippet<'a, Annotation<'a>> {
     let mut text = String::new();
     let mut annotations = Vec::new();
     let (first, last) = (labels[0].line, labels[labels.len() - 1].line);

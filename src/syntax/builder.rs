@@ -82,7 +82,9 @@ impl<'a> Builder<'a> {
     #[inline]
     fn adopt(&mut self, exp: &'a Exp<'a>) {
         let mut height = 0;
-        while let Some((_, below)) = self.orphans.pop_if(|orphan| orphan.0.span.start >= exp.span.start) {
+        while let Some((_, below)) =
+            self.orphans.pop_if(|orphan| orphan.0.span.start >= exp.span.start)
+        {
             height = height.max(below + 1);
         }
         self.orphans.push((exp, height));

@@ -141,7 +141,8 @@ impl Repairer<'_> {
             let candidates = self.candidates(at, frames.last(), fault.follows_expression());
             let edit = if known.is_none() { self.best_edit(at, candidates) } else { None };
             if !self.is_near_hole(at) && !self.follows_guess(at, edit.as_ref()) {
-                let error = known.unwrap_or_else(|| self.fault(at, &expected, &frames).explain(edit.as_ref()));
+                let error = known
+                    .unwrap_or_else(|| self.fault(at, &expected, &frames).explain(edit.as_ref()));
                 self.tokens.errors.report(error);
             }
             let Some(edit) = edit.or_else(|| self.skip(at, &frames)).filter(|_| !is_hopeless)
@@ -183,10 +184,11 @@ impl Repairer<'_> {
     /// about brackets, which a wrong guess upsets from afar.
     fn follows_guess(&self, at: usize, edit: Option<&Edit>) -> bool {
         let closes = |token: Token| token.closes() || token == Token::In;
-        let is_about_brackets =
-            self.token(at).is_none_or(closes) || edit.and_then(|edit| edit.with).is_some_and(closes);
+        let is_about_brackets = self.token(at).is_none_or(closes)
+            || edit.and_then(|edit| edit.with).is_some_and(closes);
         self.last_guess.is_some_and(|guess| {
-            let is_close = at < guess + 2 * CONVINCING && self.line_of(guess - 1) == self.line_of(at);
+            let is_close =
+                at < guess + 2 * CONVINCING && self.line_of(guess - 1) == self.line_of(at);
             is_close || (is_about_brackets && at < guess + BRACKET_REACH)
         })
     }
@@ -368,7 +370,11 @@ impl Repairer<'_> {
                 )
             } else {
                 let closes = matches!(token, Token::RParen | Token::End);
-                (closes || token == Token::Semicolon, matches!(token, Token::LParen | Token::Let), closes)
+                (
+                    closes || token == Token::Semicolon,
+                    matches!(token, Token::LParen | Token::Let),
+                    closes,
+                )
             };
             let is_end = ends && depth <= 0 && position >= at;
             depth += i32::from(opens) - i32::from(closes);

@@ -123,7 +123,10 @@ impl Fault<'_> {
                 return Some(syntax_error(before.to(here), "`*/` closes no comment"));
             }
             (_, Times) if self.source.text()[here.end as usize..].starts_with(b"/") => {
-                return Some(syntax_error(here.to(self.span(self.at + 1)), "`*/` closes no comment"));
+                return Some(syntax_error(
+                    here.to(self.span(self.at + 1)),
+                    "`*/` closes no comment",
+                ));
             }
             (Some(Plus | Minus | Times | Divide), Eq) | (Some(Plus), Plus) if touches => {
                 let message = format!(
@@ -153,7 +156,9 @@ impl Fault<'_> {
             {
                 "write `else if`"
             }
-            (_, Semicolon) if starts_statement && self.frame.is_none() && self.follows_expression() => {
+            (_, Semicolon)
+                if starts_statement && self.frame.is_none() && self.follows_expression() =>
+            {
                 "a sequence needs parentheses: `(a; b)`"
             }
             (_, Semicolon) if starts_statement && self.expects("in") && previous != Some(Let) => {

@@ -29,7 +29,9 @@ fn is_block(exp: &Exp) -> bool {
     match exp.kind {
         ExpKind::Seq([]) => false,
         ExpKind::Seq([Exp { kind: ExpKind::If { then, otherwise: Some(otherwise), .. }, .. }]) => {
-            [then, otherwise].iter().any(|arm| !is_simple(arm) || matches!(arm.kind, ExpKind::Seq([_, _, ..])))
+            [then, otherwise]
+                .iter()
+                .any(|arm| !is_simple(arm) || matches!(arm.kind, ExpKind::Seq([_, _, ..])))
         }
         ExpKind::Seq([only]) => !is_simple(only),
         ExpKind::Seq(_) => true,

@@ -1,0 +1,76 @@
+//! The shape of a function's control-flow graph: block order, predecessors and edges.
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+
+use super::{Block, BlockData, Edge, Exit, Function};
+use crate::support::Groups;
+
+/// One of the edges out of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EdgeId {
+    pub from: Block,
+    pub index: u32,
+}
+
+/// The edges into each block, in the order of their sources.
+pub type Predecessors = Groups<Block, EdgeId>;
+
+impl Function {
+    pub fn edge(&self, id: EdgeId) -> &Edge {
+        &self.blocks[id.from].exit.edges[id.index as usize]
+    }
+
+    pub fn edge_mut(&mut self, id: EdgeId) -> &mut Edge {
+        &mut self.blocks[id.from].exit.edges[id.index as usize]
+    }
+
+    pub fn edges_from(&self, from: Block) -> impl Iterator<Item = EdgeId> + use<> {
+        (0..self.blocks[from].exit.edges.len() as u32).map(move |index| EdgeId { from, index })
+    }
+
+    pub fn predecessors(&self) -> Predecessors {
+        let edges = self.blocks.keys().flat_map(|from| self.edges_from(from));
+        Groups::new(self.blocks.len(), edges.map(|id| (self.edge(id).to, id)).collect())
+    }
+
+    /// Puts a new, empty block on an edge. The edge's arguments move to the new block's exit.
+    pub fn split_edge(&mut self, id: EdgeId) -> Block {
+        let (middle, span) = (self.blocks.next_key(), self.blocks[id.from].exit.span);
+        let edge = std::mem::replace(self.edge_mut(id), middle.into());
+        self.blocks.push(BlockData { exit: Exit::jump(edge, span), ..BlockData::default() })
+    }
+
+    /// Drops the blocks that cannot be reached, and numbers the rest in reverse postorder.
+    pub fn reorder(&mut self) {
+        let mut postorder = Vec::with_capacity(self.blocks.len());
+        let mut seen = self.per_block(false);
+        let mut path = vec![(Block::ENTRY, self.blocks[Block::ENTRY].exit.edges.len())];
+        while let Some((block, left)) = path.last_mut() {
+            // Last edge first, so that the first edge's blocks end up first.
+            let Some(index) = left.checked_sub(1) else {
+                postorder.push(*block);
+                path.pop();
+                continue;
+            };
+            *left = index;
+            let next = self.blocks[*block].exit.edges[index].to;
+            if !std::mem::replace(&mut seen[next], true) {
+                path.push((next, self.blocks[next].exit.edges.len()));
+            }
+        }
+        if postorder.iter().rev().copied().eq(self.blocks.keys()) {
+            return;
+        }
+        let mut numbers = self.per_block(Block::ENTRY);
+        for (number, &block) in postorder.iter().rev().enumerate() {
+            numbers[block] = Block::new(number);
+        }
+        let mut blocks = PrimaryMap::with_capacity(postorder.len());
+        for &block in postorder.iter().rev() {
+            let mut data = std::mem::take(&mut self.blocks[block]);
+            data.exit.edges.iter_mut().for_each(|edge| edge.to = numbers[edge.to]);
+            blocks.push(data);
+        }
+        self.blocks = blocks;
+    }
+}

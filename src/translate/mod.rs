@@ -1,0 +1,156 @@
+//! Translation of a checked program to IR trees (chapters 6 and 7).
+//!
+//! Leaves one [`Fragment`] for each function, and the [`Globals`] that they share.
+
+mod control;
+mod data;
+mod expressions;
+mod forms;
+mod frame;
+mod library;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+pub use frame::{Access, Frame};
+
+use self::frame::Level;
+use crate::ir::{FuncId, Globals, Kind, Place, RecordId, StringId, Temp, Temps};
+use crate::semant::{Analysis, TypeId};
+use crate::source::Span;
+use crate::syntax::ast::{self, FunId, VarId};
+use crate::tree::{Label, Nodes, Stm};
+
+/// A translated function.
+pub struct Fragment<'t> {
+    pub id: FuncId,
+    pub frame: Frame,
+    pub body: Stm<'t>,
+    /// The temp that holds the result once the body has run.
+    pub result: Option<Temp>,
+    pub temps: Temps,
+    /// The temps of variables that the program assigns. No other temp changes while the expression
+    /// that reads it is being evaluated.
+    pub assigned: SecondaryMap<Temp, bool>,
+    pub labels: PrimaryMap<Label, ()>,
+}
+
+pub struct Translation<'t> {
+    pub globals: Globals,
+    /// In the order of their ids.
+    pub fragments: Vec<Fragment<'t>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The size of a pointer in bytes.
+    pub word: i32,
+    /// Whether to check for nil records and bad indices.
+    pub checks: bool,
+}
+
+pub fn translate<'a, 't>(
+    nodes: &'t Nodes<'t>,
+    program: &'a ast::Exp<'a>,
+    analysis: &'a Analysis<'a>,
+    settings: Settings,
+) -> Translation<'t> {
+    let mut translator = Translator {
+        nodes,
+        analysis,
+        checks: settings.checks,
+        globals: Globals::new(settings.word),
+        levels: Vec::new(),
+        fragments: Vec::new(),
+        variables: SecondaryMap::new(),
+        functions: SecondaryMap::new(),
+        label_uses: FxHashMap::default(),
+        literals: FxHashMap::default(),
+        records: FxHashMap::default(),
+        arrays: FxHashMap::default(),
+    };
+    let main = translator.declare_function("tiger_main", program.span, None);
+    translator.function(main, &[], program);
+    let Translator { globals, mut fragments, .. } = translator;
+    fragments.sort_unstable_by_key(|fragment| fragment.id);
+    Translation { globals, fragments }
+}
+
+struct Translator<'a, 't> {
+    nodes: &'t Nodes<'t>,
+    analysis: &'a Analysis<'a>,
+    checks: bool,
+    globals: Globals,
+    /// The functions being translated, outermost first.
+    levels: Vec<Level>,
+    fragments: Vec<Fragment<'t>>,
+    /// Each variable's depth in `levels`, and where it lives there.
+    variables: SecondaryMap<VarId, Option<(usize, Access)>>,
+    /// Each function, and the depth of the level that declares it.
+    functions: SecondaryMap<FunId, Option<(usize, FuncId)>>,
+    label_uses: FxHashMap<&'a str, u32>,
+    literals: FxHashMap<&'a [u8], StringId>,
+    records: FxHashMap<TypeId, RecordId>,
+    arrays: FxHashMap<TypeId, Place>,
+}
+
+impl<'a, 't> Translator<'a, 't> {
+    fn level(&mut self) -> &mut Level {
+        self.levels.last_mut().expect("all code is inside a function")
+    }
+
+    fn new_temp(&mut self, kind: Kind) -> Temp {
+        self.level().temps.push(kind.into())
+    }
+
+    fn new_labels<const N: usize>(&mut self) -> [Label; N] {
+        std::array::from_fn(|_| self.level().labels.push(()))
+    }
+
+    fn declarations(&mut self, decs: &'a [ast::Dec<'a>], out: &mut Vec<Stm<'t>>) {
+        for dec in decs {
+            match *dec {
+                ast::Dec::Types(_) => {}
+                ast::Dec::Var(var) => out.push(self.variable_declaration(var)),
+                ast::Dec::Functions(group) => self.function_group(group),
+            }
+        }
+    }
+
+    fn variable_declaration(&mut self, var: &'a ast::VarDec<'a>) -> Stm<'t> {
+        let value = self.value(var.init);
+        self.alloc_local(var.id);
+        let at = self.nodes.at(var.span);
+        at.assign(self.simple_var(var.id, at), value)
+    }
+
+    fn function_group(&mut self, group: &'a [ast::FunDec<'a>]) {
+        for dec in group {
+            let result = self.kind_of(self.analysis.function(dec.id).result);
+            let id = self.declare_function(dec.name.text, dec.span, result);
+            self.functions[dec.id] = Some((self.levels.len() - 1, id));
+        }
+        for dec in group {
+            let (_, id) = self.functions[dec.id].expect("declared just above");
+            self.function(id, dec.params, dec.body);
+        }
+    }
+
+    fn function(&mut self, id: FuncId, params: &[(VarId, ast::Field)], body: &'a ast::Exp<'a>) {
+        let signature = &self.globals.signatures[id];
+        let (at, result) = (self.nodes.at(first_byte(signature.span)), signature.result);
+        let mut stms = self.enter_level(id, params, at);
+        let result = result.map(|kind| self.new_temp(kind));
+        stms.push(match result {
+            Some(result) => self.nodes.at(body.span).assign(at.temp(result), self.value(body)),
+            None => self.effect(body),
+        });
+        let Level { frame, temps, assigned, labels, .. } = self.levels.pop().expect("just entered");
+        let body = at.seq(&stms);
+        self.fragments.push(Fragment { id, frame, body, result, temps, assigned, labels });
+    }
+}
+
+fn first_byte(span: Span) -> Span {
+    Span { start: span.start, end: span.end.min(span.start + 1) }
+}
