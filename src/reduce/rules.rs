@@ -220,10 +220,14 @@ fn use_part(program: &Program, exp: &Exp, _: Library) -> Vec<Edit> {
             edits.push(Edit::new(exp.span, [part_text]));
             edits.push(Edit::new(exp.span, [Text("("), part_text, Text(")")]));
         } else if matches!(program.checked.analysis.ty(program.type_of(exp)), Type::Unit) {
+            edits.push(Edit::new(exp.span, [part_text]));
             edits.push(Edit::new(exp.span, [Text("("), part_text, Text("; ())")]));
         }
     }
     match exp.kind {
+        ExpKind::Seq([first, .., last]) => {
+            edits.push(Edit::new(exp.span, [Old(first.span.to(last.span))]))
+        }
         ExpKind::If { then, otherwise: Some(otherwise), .. } => {
             edits.push(Edit::new(Span { start: then.span.end, end: otherwise.span.end }, []));
         }
