@@ -15,6 +15,7 @@ mod type_errors;
 mod types;
 
 pub use analysis::{Analysis, Callee, Function, Variable};
+pub use declarations::MAX_FIELDS;
 pub use library::Builtin;
 pub use session::{Entry, Rejection, Scope, Session};
 pub use show::show_escapes;
