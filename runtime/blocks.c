@@ -89,6 +89,7 @@ static void start_blocks(Byte *start, size_t size) {
     heap.start = (Byte *)round_up((Word)(heap.starts + count), BLOCK);
     heap.count = count;
     heap.spare = count / 32;
+    platform_commit(heap.starts + count);
 }
 
 /* The blocks that can be had without touching the spare ones. */
@@ -103,6 +104,7 @@ static Block *claim_blocks(size_t first, size_t span, Kind kind, size_t cell_wor
     if (heap.top <= SMALL_HEAP_BLOCKS && first + span > SMALL_HEAP_BLOCKS)
         platform_expect_growth(block_start(heap.top), (heap.count - heap.top) * BLOCK);
     heap.top = max(heap.top, first + span);
+    platform_commit(block_start(heap.top));
     heap.used += span;
     heap.peak = max(heap.peak, heap.used);
     heap.kinds[first] = (Byte)kind;

@@ -4,7 +4,10 @@
 #include "platform.h"
 #include "words.h"
 
+/* A MIPS program defines this itself, beside its static variables, where $gp reaches them all. */
+#ifndef __mips__
 TigerState tiger_state;
+#endif
 
 /* Read afresh at each use, so that an interactive host can add roots between entries. */
 static const TigerProgram *program;

@@ -27,6 +27,7 @@ static bool write_all(int stream, const Byte *bytes, size_t size) {
 
 /* Empties the buffer, even if writing fails. */
 static bool try_flush(void) {
+    if (!TIGER_BUFFERED_OUTPUT) return true;
     platform_flushing(true);
     size_t size = (size_t)(tiger_state.output_next - output.bytes);
     bool written = write_all(STANDARD_OUTPUT, output.bytes, size);
@@ -35,9 +36,11 @@ static bool try_flush(void) {
     return written;
 }
 
-ENTRY void tiger_flush(void) {
-    if (!try_flush()) fail("cannot write to standard output");
+INLINE void require_written(bool written) {
+    if (!written) fail("cannot write to standard output");
 }
+
+ENTRY void tiger_flush(void) { require_written(try_flush()); }
 
 INLINE void commit_output(Byte *next) {
     __atomic_signal_fence(__ATOMIC_RELEASE);
@@ -45,6 +48,10 @@ INLINE void commit_output(Byte *next) {
 }
 
 ENTRY NOINLINE static void print_slowly(const Byte *bytes, size_t size) {
+    if (!TIGER_BUFFERED_OUTPUT) {
+        require_written(write_all(STANDARD_OUTPUT, bytes, size));
+        return;
+    }
     bool ends_line = false;
     for (size_t i = 0; output.by_line && i < size; i++) ends_line |= bytes[i] == '\n';
     while (size > 0) {
@@ -62,7 +69,8 @@ ENTRY NOINLINE static void print_slowly(const Byte *bytes, size_t size) {
 /* The bytes are aligned, so their last word can be read whole. */
 INLINE void print_bytes(const Byte *bytes, size_t size) {
     Byte *next = tiger_state.output_next;
-    if (UNLIKELY(size >= LONG_COPY || tiger_state.output_limit - next < (ptrdiff_t)(size + WORD))) {
+    if (!TIGER_BUFFERED_OUTPUT ||
+        UNLIKELY(size >= LONG_COPY || tiger_state.output_limit - next < (ptrdiff_t)(size + WORD))) {
         print_slowly(bytes, size);
         return;
     }

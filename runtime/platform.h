@@ -15,6 +15,11 @@
 #define TIGER_BUFFER_SIZE 65536
 #endif
 
+/* 0 writes all output at once, for a platform where a write costs no more than a copy. */
+#ifndef TIGER_BUFFERED_OUTPUT
+#define TIGER_BUFFERED_OUTPUT 1
+#endif
+
 /* 0 leaves out TIGER_GC_STRESS and TIGER_GC_STATS. */
 #ifndef TIGER_DIAGNOSTICS
 #define TIGER_DIAGNOSTICS 1
@@ -36,6 +41,9 @@ static _Noreturn void platform_exit(int status);
 /* Gives one word-aligned range of zeroes for the heap and its tables, or NULL. `*size` is the
    program's limit, or 0 for the default, and becomes the size given. Called once, if ever. */
 static void *platform_reserve(size_t *size);
+
+/* Says that the reserved range is about to be used up to `end`. */
+static void platform_commit(void *end);
 
 /* Offers whole blocks back to the system; true if they now read as zeroes. */
 static bool platform_release(void *start, size_t size);

@@ -64,6 +64,8 @@ static void *platform_reserve(size_t *size) {
     return map_lazily(size);
 }
 
+static void platform_commit(void *end) { (void)end; }
+
 static bool platform_release(void *start, size_t size) {
 #ifdef __linux__
     /* Where pages are larger than blocks, the kernel would round the range up over live data. */

@@ -1,6 +1,10 @@
 /* Machine words: attributes, bitmaps and copying. The runtime is GNU C, for gcc and clang. */
 
+#ifdef __OPTIMIZE_SIZE__
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define NOINLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
