@@ -242,10 +242,14 @@ impl Repairer<'_> {
                 );
             }
         }
-        for token in [Then, Do, To, Of, In] {
-            add(at..at, Some(token), token != Of);
+        for token in [Then, Do, To, In] {
+            add(at..at, Some(token), true);
         }
-        add(at..at, Some(Semicolon), self.line_of(before) != self.line_of(at));
+        // After `a[i]` either would parse, and the layout tells which is meant.
+        let starts_line = self.line_of(before) != self.line_of(at);
+        for token in if starts_line { [Semicolon, Of] } else { [Of, Semicolon] } {
+            add(at..at, Some(token), token == Semicolon && starts_line);
+        }
         add(at..at, Some(End), found.is_none());
         for token in [Comma, RParen, RBrack, RBrace, LParen, Var, Function, Type, Let] {
             add(at..at, Some(token), false);

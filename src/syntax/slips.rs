@@ -121,15 +121,20 @@ impl<'t> Reader<'t> {
         self.push(token, at);
     }
 
-    /// Whether a string ends on a later line whose quotes pair up without it.
+    /// Whether a string seems to end at the next one's opening quote. Then the quotes of its last
+    /// line pair up only with that one, and it either began on an earlier line or runs into a word.
     fn ran_away(&self, string: Range<usize>) -> bool {
         let inside = &self.text[string.start..string.end - 1];
-        memchr::memrchr(b'\n', inside).is_some_and(|newline| {
-            let line = self.rest_of_line(string.start + newline + 1);
-            let is_quote = |pair: &&[u8]| pair[1] == b'"' && pair[0] != b'\\';
-            (usize::from(line.starts_with(b"\"")) + line.windows(2).filter(is_quote).count()) % 2
-                == 0
-        })
+        let start = match (memchr::memrchr(b'\n', inside), self.text.get(string.end)) {
+            (Some(newline), _) => string.start + newline + 1,
+            (None, Some(b'\\' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z')) => string.end - 1,
+            (None, _) => return false,
+        };
+        // A bounded look keeps a huge line of strings linear.
+        let near = &self.text[start..self.text.len().min(string.end + 200)];
+        let line = near.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_quote = |pair: &&[u8]| pair[1] == b'"' && pair[0] != b'\\';
+        (usize::from(line.starts_with(b"\"")) + line.windows(2).filter(is_quote).count()) % 2 == 0
     }
 
     fn line_comment(&mut self, start: usize, opener: &str) {

@@ -181,7 +181,9 @@ impl Fault<'_> {
                 .help(format!("{} is a keyword, so it cannot be a name", self.describe(position))),
             (1, Some(token)) => self.mistaken(token, position),
             (_, Some(token)) => {
-                self.unexpected().help(format!("write `{}` with no space in it", token.spelling()))
+                let span = self.span(position).to(self.span(range.end - 1));
+                syntax_error(span, format!("`{}` is split in two", token.spelling()))
+                    .help("write it with no space in it")
             }
             (_, None) => self.extra(position),
         }
