@@ -4,15 +4,18 @@
 
 pub mod canon;
 pub mod diagnostics;
+pub mod driver;
 pub mod generate;
 pub mod interpret;
 pub mod interrupt;
 pub mod ir;
 pub mod judge;
+pub mod pipeline;
 pub mod reduce;
 pub mod runtime;
 pub mod semant;
 pub mod source;
+pub mod stage;
 pub mod support;
 pub mod syntax;
 pub mod tac;

@@ -1,0 +1,49 @@
+//! `tigerc run`: compiles a program and runs it, adding nothing to its output or its exit status.
+
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, bail};
+use bumpalo::Bump;
+
+use super::cli::{Compile, Run};
+use super::front::print_timings;
+use super::{build, tools};
+use crate::interpret::{self, Limits};
+use crate::pipeline::{self, Target};
+use crate::source::Source;
+
+pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
+    let source = compile.read(file)?;
+    if *interpret {
+        return interpreted(&source, compile);
+    }
+    let options = &compile.options;
+    let program = compile.program(&source)?;
+    match options.target {
+        Target::X86_64 => {
+            let executable =
+                build::link(&pipeline::assembly(&program, &source, options)?, options)?;
+            print_timings();
+            Err(Command::new(tools::nameless_file(&executable)?).exec())
+                .context("cannot run the program")
+        }
+
+        Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
+
+        Target::Llvm => bail!("this build has no LLVM back end"),
+    }
+}
+
+fn interpreted(source: &Source, Compile { options, reporting }: &Compile) -> Result<ExitCode> {
+    /// What `--stack` allows for each expression that the interpreter has open.
+    const BYTES_PER_LEVEL: u64 = 16;
+    let arena = Bump::new();
+    let checked = reporting.check(&arena, source)?;
+    let mut limits = Limits::default();
+    limits.heap = options.heap.map_or(limits.heap, |bytes| bytes as usize);
+    let depth = options.stack.map(|bytes| (bytes / BYTES_PER_LEVEL) as usize);
+    limits.depth = depth.map_or(limits.depth, |depth| depth.min(limits.depth));
+    print_timings();
+    Ok(interpret::command(source, &checked, limits)?)
+}

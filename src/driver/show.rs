@@ -1,0 +1,177 @@
+//! `tigerc show`: runs the pipeline as far as one stage, and prints what that stage leaves.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use bumpalo::Bump;
+
+use super::cli::Compile;
+use super::output;
+use crate::diagnostics::closest;
+use crate::ir::{FuncId, Globals};
+use crate::pipeline::{self, MachineStage, Options};
+use crate::semant::{self, Checked};
+use crate::source::Source;
+use crate::tac::{self, Program};
+use crate::translate::Translation;
+use crate::tree::{self, Nodes};
+use crate::{canon, syntax};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to print
+    stage: Stage,
+    /// The program, or - for standard input
+    file: PathBuf,
+    /// Only the functions of this name; the program's own body is tiger_main
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    #[command(flatten)]
+    compile: Compile,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Stage {
+    /// What the lexer finds (chapter 2)
+    Tokens,
+    /// The abstract syntax tree (chapter 4)
+    Ast,
+    /// Which variables escape, and why (chapter 6)
+    Escapes,
+    /// Where each formal and local lives (chapter 6)
+    Frames,
+    /// IR trees (chapter 7)
+    Tree,
+    /// Canonical trees, without SEQ or ESEQ (chapter 8)
+    Canon,
+    /// Basic blocks of three-address code (chapters 8 and 17)
+    Tac,
+    /// Static single-assignment form (chapter 19)
+    Ssa,
+    /// What the optimiser leaves (chapters 17 to 19)
+    Opt,
+    /// The blocks in the order that the back end lays them out (chapter 8)
+    Traces,
+    /// What maximal munch selects (chapter 9)
+    Instructions,
+    /// The temps that are live at each instruction (chapter 10)
+    Liveness,
+    /// The interference graph (chapter 10)
+    Interference,
+    /// The register or stack slot of each temp (chapter 11)
+    #[value(alias = "coloring")]
+    Colouring,
+}
+
+pub fn command(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { stage, file, compile, .. } = arguments;
+    let Compile { options, reporting } = compile;
+    let (source, arena) = (compile.read(file)?, Bump::new());
+    let reject = |errors| reporting.reject(&errors, &source);
+    let checked = || reporting.check(&arena, &source);
+    let machine = |stage| arguments.machine(&compile.program(&source)?, stage, &source);
+    output::print(match stage {
+        Stage::Tokens => syntax::show_tokens(&source).map_err(reject)?,
+        Stage::Ast => syntax::show_ast(syntax::parse(&arena, &source).map_err(reject)?),
+        Stage::Escapes => semant::show_escapes(&source, &checked()?.analysis),
+        Stage::Frames | Stage::Tree | Stage::Canon => arguments.trees(&checked()?, options)?,
+        Stage::Tac | Stage::Ssa | Stage::Opt => {
+            arguments.blocks(&pipeline::lower(&checked()?, options))?
+        }
+        Stage::Traces => arguments.blocks(&compile.program(&source)?)?,
+        Stage::Instructions => machine(MachineStage::Instructions)?,
+        Stage::Liveness => machine(MachineStage::Liveness)?,
+        Stage::Interference => machine(MachineStage::Interference)?,
+        Stage::Colouring => machine(MachineStage::Colouring)?,
+    })
+}
+
+impl Arguments {
+    fn trees(&self, checked: &Checked, options: &Options) -> Result<String> {
+        let nodes = Nodes::default();
+        let Translation { globals, mut fragments } = pipeline::translate(&nodes, checked, options);
+        let ids: Vec<FuncId> = fragments.iter().map(|fragment| fragment.id).collect();
+        self.each_function(&globals, ids, |position, out| {
+            let fragment = &mut fragments[position];
+            writeln!(out, "function {}", globals.signatures[fragment.id].label)?;
+            let stms = match self.stage {
+                Stage::Tree => vec![fragment.body],
+                Stage::Canon => canon::linearise(&nodes, &globals, fragment),
+                _ => {
+                    fragment.frame.show(&globals, &fragment.temps, out);
+                    Vec::new()
+                }
+            };
+            let printer = tree::Printer { globals: &globals, temps: &fragment.temps };
+            stms.iter().for_each(|stm| printer.print(stm, out));
+            Ok(())
+        })
+    }
+
+    fn blocks(&self, Program { globals, functions }: &Program) -> Result<String> {
+        self.each_function(
+            globals,
+            functions.iter().map(|function| function.id),
+            |position, out| {
+                let function = &functions[position];
+                let printer = tac::Printer { globals, function };
+                if self.stage == Stage::Traces {
+                    let loops = tac::Loops::new(function, &function.predecessors());
+                    printer.print(tac::schedule_traces(function, &loops), out);
+                } else {
+                    printer.print(function.blocks.keys(), out);
+                }
+                Ok(())
+            },
+        )
+    }
+
+    fn machine(&self, program: &Program, stage: MachineStage, source: &Source) -> Result<String> {
+        let ids = program.functions.iter().map(|function| function.id);
+        self.each_function(&program.globals, ids, |position, out| {
+            *out += &pipeline::machine_listing(
+                program,
+                position,
+                stage,
+                source,
+                &self.compile.options,
+            )?;
+            Ok(())
+        })
+    }
+
+    /// Joins the listings of the chosen functions. `show` is given a position in `ids`.
+    fn each_function(
+        &self,
+        globals: &Globals,
+        ids: impl IntoIterator<Item = FuncId>,
+        mut show: impl FnMut(usize, &mut String) -> Result<()>,
+    ) -> Result<String> {
+        let mut out = String::new();
+        for (position, id) in ids.into_iter().enumerate() {
+            if self.chooses(&globals.signatures[id].label) {
+                out.extend((!out.is_empty()).then_some('\n'));
+                show(position, &mut out)?;
+            }
+        }
+        if let Some(name) = self.function.as_ref().filter(|_| out.is_empty()) {
+            let mut labels = globals.signatures.values().map(|signature| signature.label.as_str());
+            if labels.clone().any(|label| self.chooses(label)) {
+                bail!("the optimiser inlined or dropped `{name}`; -O0 keeps every function");
+            }
+            let guess =
+                closest(name, &mut labels).map(|guess| format!("; did you mean `{guess}`?"));
+            bail!("there is no function `{name}`{}", guess.unwrap_or_default());
+        }
+        Ok(out)
+    }
+
+    /// The second function named `f` has the label `f.2`. Either name chooses it.
+    fn chooses(&self, label: &str) -> bool {
+        self.function
+            .as_deref()
+            .is_none_or(|name| label == name || label.split('.').next() == Some(name))
+    }
+}

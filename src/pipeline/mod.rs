@@ -1,0 +1,81 @@
+//! The stages in order, from source text to a target's assembly. Every command goes through here.
+//!
+//! ```text
+//! check ─ translate ─ canonicalise ─ build SSA ─ optimise ─ leave SSA ─ x86-64 or MIPS
+//!                                    └── skipped at -O0 ─┬───────────┘
+//!                                                        └ LLVM IR
+//! ```
+//!
+//! Nothing here touches a file or starts a tool: that is the driver's work.
+
+mod options;
+mod targets;
+
+use bumpalo::Bump;
+
+pub use options::{INSIDE, Level, Options, Target};
+pub use targets::{MachineStage, assembly, machine_listing};
+
+use crate::diagnostics::Diagnostics;
+use crate::semant::{self, Checked};
+use crate::source::Source;
+use crate::tac::{self, Form, Function, Program};
+use crate::translate::{self, Settings, Translation};
+use crate::tree::Nodes;
+use crate::{canon, stage};
+
+/// The front end: chapters 2 to 5.
+pub fn check<'a>(arena: &'a Bump, source: &'a Source) -> Result<Checked<'a>, Diagnostics> {
+    let checked = stage::run("check", || semant::check(arena, source));
+    stage::left("check", "lines", || source.line_of(source.text().len() as u32) as usize);
+    checked
+}
+
+/// All between the front end and a target. The code comes out in the form that the target reads.
+pub fn middle(checked: &Checked, options: &Options) -> Program {
+    lower(checked, options)
+}
+
+/// Chapters 6 and 7.
+pub fn translate<'t>(
+    nodes: &'t Nodes<'t>,
+    checked: &Checked,
+    options: &Options,
+) -> Translation<'t> {
+    let settings = Settings { word: options.target.word(), checks: !options.no_checks };
+    let translation = stage::run("translate", || {
+        translate::translate(nodes, checked.ast, &checked.analysis, settings)
+    });
+    stage::left("translate", "functions", || translation.fragments.len());
+    translation
+}
+
+/// Chapters 6 to 8: from a checked program to basic blocks of three-address code.
+pub fn lower(checked: &Checked, options: &Options) -> Program {
+    let nodes = Nodes::default();
+    let Translation { globals, fragments } = translate(&nodes, checked, options);
+    let functions = stage::run("canonicalise", || {
+        let functions = fragments.into_iter().map(|mut fragment| {
+            let name = &globals.signatures[fragment.id].label;
+            let stms = stage::run_on("linearise", name, || {
+                canon::linearise(&nodes, &globals, &mut fragment)
+            });
+            stage::run_on("basic blocks", name, || canon::basic_blocks(&globals, fragment, &stms))
+        });
+        functions.collect()
+    });
+    let program = Program { globals, functions };
+    finished("canonicalise", &program, Form::Plain, options);
+    program
+}
+
+/// Records the size of what a stage left, and checks it if that was asked for.
+fn finished(name: &'static str, program: &Program, form: Form, options: &Options) {
+    stage::left(name, "instructions", || program.functions.iter().map(Function::size).sum());
+    for function in program.functions.iter().filter(|_| options.verify) {
+        if let Err(error) = tac::verify(&program.globals, function, form) {
+            let label = &program.globals.signatures[function.id].label;
+            stage::run_on(name, label, || panic!("the verifier rejects the code: {error:#}"));
+        }
+    }
+}
