@@ -13,7 +13,15 @@ fn main() {
     println!("cargo::rerun-if-changed=runtime");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("runtime.c"), splice("main.c")).expect("OUT_DIR is writable");
-    build_freestanding_runtime(&out.join("runtime.o"));
+
+    println!("cargo::rustc-check-cfg=cfg(jit)");
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    if target.starts_with("x86_64-") && target.contains("-linux-") {
+        build_freestanding_runtime(&out.join("runtime.o"));
+        link_hosted_runtime();
+    } else {
+        fs::write(out.join("runtime.o"), []).expect("OUT_DIR is writable");
+    }
 }
 
 /// A file of the runtime, with each `#include "FILE"` replaced by that file.
@@ -27,19 +35,28 @@ fn splice(name: &str) -> String {
         .collect()
 }
 
-/// On x86-64 Linux, compiles the runtime that needs no C library. Elsewhere the object is empty.
+/// Compiles the runtime that needs no C library.
 fn build_freestanding_runtime(object: &Path) {
-    let target = env::var("TARGET").expect("cargo sets TARGET");
-    if !(target.starts_with("x86_64-") && target.contains("-linux-")) {
-        return fs::write(object, []).expect("OUT_DIR is writable");
-    }
-    let objects = cc::Build::new()
-        .file("runtime/freestanding.c")
-        .opt_level(2)
-        .debug(false)
+    let objects = runtime_build("freestanding.c")
         .pic(false)
-        .flags(["-ffreestanding", "-fno-pie", "-fno-stack-protector", "-U_FORTIFY_SOURCE"])
-        .flags(["-fcf-protection=none", "-fno-function-sections", "-fno-data-sections"])
+        .flags(["-ffreestanding", "-fno-pie"])
         .compile_intermediates();
     fs::copy(&objects[0], object).expect("OUT_DIR is writable");
+}
+
+/// Puts the runtime into `tigerc` itself, and turns on the code that runs programs in memory.
+fn link_hosted_runtime() {
+    runtime_build("hosted.c").flag("-fvisibility=hidden").compile("tiger_hosted");
+    println!("cargo::rustc-cfg=jit");
+}
+
+fn runtime_build(name: &str) -> cc::Build {
+    let mut build = cc::Build::new();
+    build
+        .file(Path::new("runtime").join(name))
+        .opt_level(2)
+        .debug(false)
+        .flags(["-fno-stack-protector", "-U_FORTIFY_SOURCE", "-fcf-protection=none"])
+        .flags(["-fno-function-sections", "-fno-data-sections"]);
+    build
 }

@@ -23,8 +23,8 @@ static void say(const char *format, const ptrdiff_t *values) {
 /* Line 0 means no position. */
 static _Noreturn void fail_at(int32_t line, int32_t column, const char *format, int32_t a,
                               int32_t b) {
-    ptrdiff_t values[] = {line, column, a, b};
     try_flush();
+    ptrdiff_t values[] = {TIGER_LOCATE_ERROR(line), column, a, b};
     say_bytes(program->file->bytes, (size_t)program->file->length);
     if (line > 0) say(":%:%", values);
     say(": runtime error: ", values);

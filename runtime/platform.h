@@ -25,6 +25,12 @@
 #define TIGER_DIAGNOSTICS 1
 #endif
 
+/* Comes just before the message of a run-time error. A host whose program has several files may
+   change the program's `file`, and give the line's number there. */
+#ifndef TIGER_LOCATE_ERROR
+#define TIGER_LOCATE_ERROR(line) (line)
+#endif
+
 enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2, ERROR_STATUS = 120 };
 
 /* Each moves at least one byte and gives the count, or gives -1 for a failure that a retry would

@@ -1,5 +1,5 @@
-/* The platform layer for POSIX systems: input and output, memory, and its limits. It leaves
-   platform_flushing and platform_exit to whoever owns the process. */
+/* The platform layer for POSIX systems: input and output, memory, and its limits. Whoever owns
+   the process decides what reading, writing and exiting mean. */
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -18,7 +18,7 @@ static bool can_retry(int stream, short event) {
     return true;
 }
 
-static ptrdiff_t platform_read(void *bytes, size_t size) {
+static ptrdiff_t read_input(void *bytes, size_t size) {
     for (;;) {
         ptrdiff_t count = read(STDIN_FILENO, bytes, size);
         if (count >= 0) return count;
@@ -27,7 +27,7 @@ static ptrdiff_t platform_read(void *bytes, size_t size) {
     }
 }
 
-static ptrdiff_t platform_write(int stream, const void *bytes, size_t size) {
+static ptrdiff_t write_stream(int stream, const void *bytes, size_t size) {
     for (;;) {
         ptrdiff_t count = write(stream, bytes, size);
         if (count >= 0) return count;
