@@ -42,7 +42,8 @@ impl Diagnostics {
 fn short(error: &Diagnostic, source: &Source) -> String {
     let Position { line, column } = source.position(error.span.start);
     let help = error.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
-    format!("{}:{line}:{column}: error: {}{help}\n", source.name(), error.message)
+    let (file, line) = source.origin(line);
+    format!("{file}:{line}:{column}: error: {}{help}\n", error.message)
 }
 
 struct Label<'a> {
@@ -64,12 +65,15 @@ fn human<'a>(error: &'a Diagnostic, source: &Source, renderer: &Renderer) -> Str
     labels.sort_by_key(|label| (label.line, label.span.start));
 
     let is_primary = |label: &&Label| label.kind == AnnotationKind::Primary;
-    let mut excerpts: Vec<_> =
-        labels.chunk_by(|above, below| below.line - above.line <= MAX_GAP).collect();
+    let are_near = |above: &Label, below: &Label| {
+        let (gap, (file, line)) = (below.line - above.line, source.origin(above.line));
+        gap <= MAX_GAP && source.origin(below.line) == (file, line + gap)
+    };
+    let mut excerpts: Vec<_> = labels.chunk_by(are_near).collect();
     excerpts.sort_by_key(|labels| !labels.iter().any(|label| is_primary(&label)));
     let report = Level::ERROR
         .primary_title(&error.message)
-        .elements(excerpts.iter().map(|labels| excerpt(labels, source).path(source.name())))
+        .elements(excerpts.iter().map(|labels| excerpt(labels, source)))
         .elements(error.help.iter().map(|help| Level::HELP.message(help)));
     let mut drawn = renderer.render(&[report]) + "\n";
 
@@ -77,7 +81,8 @@ fn human<'a>(error: &'a Diagnostic, source: &Source, renderer: &Renderer) -> Str
     for labels in excerpts {
         let start = labels.iter().find(is_primary).unwrap_or(&labels[0]).span.start;
         let Position { line, column } = source.position(start);
-        let heading = format!("{}:{line}:", source.name());
+        let (file, line) = source.origin(line);
+        let heading = format!("{file}:{line}:");
         if let Some(at) = drawn.find(&heading).map(|at| at + heading.len()) {
             let digits = drawn[at..].bytes().take_while(u8::is_ascii_digit).count();
             drawn.replace_range(at..at + digits, &column.to_string());
@@ -86,7 +91,7 @@ fn human<'a>(error: &'a Diagnostic, source: &Source, renderer: &Renderer) -> Str
     drawn
 }
 
-fn excerpt<'a>(labels: &[Label<'a>], source: &Source) -> Snippet<'a, Annotation<'a>> {
+fn excerpt<'a>(labels: &[Label<'a>], source: &'a Source) -> Snippet<'a, Annotation<'a>> {
     let mut text = String::new();
     let mut annotations = Vec::new();
     let (first, last) = (labels[0].line, labels[labels.len() - 1].line);
@@ -102,7 +107,8 @@ fn excerpt<'a>(labels: &[Label<'a>], source: &Source) -> Snippet<'a, Annotation<
         }
         text.push('\n');
     }
-    Snippet::source(text).line_start(first as usize).annotations(annotations)
+    let (file, first) = source.origin(first);
+    Snippet::source(text).path(file).line_start(first as usize).annotations(annotations)
 }
 
 /// Appends a line to `text`, and returns where each of `spans` went.

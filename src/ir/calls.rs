@@ -97,6 +97,8 @@ pub enum Fault {
     Substring,
     /// Recursion that the optimiser turned into a loop went deeper than any stack.
     Stack,
+    /// A signal has asked an interactive entry to stop.
+    Interrupt,
 }
 
 impl Fault {
@@ -110,6 +112,7 @@ impl Fault {
             Self::Chr => "tiger_chr_error",
             Self::Substring => "tiger_substring_error",
             Self::Stack => "tiger_stack_error",
+            Self::Interrupt => "tiger_interrupt_error",
         }
     }
 
@@ -118,7 +121,7 @@ impl Fault {
         match self {
             Self::Index => 2,
             Self::Size | Self::Chr => 1,
-            Self::Nil | Self::Division | Self::Substring | Self::Stack => 0,
+            Self::Nil | Self::Division | Self::Substring | Self::Stack | Self::Interrupt => 0,
         }
     }
 

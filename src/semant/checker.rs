@@ -4,14 +4,15 @@
 //! Whatever has been reported gets the type `ERROR`, which fits everywhere, and the walk goes on.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::env::Env;
 use super::library::LIBRARY;
+use super::name_errors::Wanted;
 use super::{Analysis, Type, TypeId};
 use crate::diagnostics::Diagnostics;
 use crate::source::Span;
-use crate::syntax::ast::{Dec, FunDec, FunId, Symbol, TypeDec, VarId};
+use crate::syntax::ast::{Dec, FunDec, FunId, Name, Symbol, TypeDec, VarId};
 use crate::syntax::{Builder, Counts};
 
 pub struct Checker<'a> {
@@ -31,7 +32,7 @@ pub struct Checker<'a> {
     /// For each `let` whose declarations are being checked, the current one and those after it.
     pub pending: Vec<&'a [Dec<'a>]>,
     /// Undeclared names, each reported once in a function.
-    pub undeclared: FxHashSet<(Option<FunId>, Symbol)>,
+    pub undeclared: FxHashMap<(Option<FunId>, Symbol), (Wanted, Name<'a>)>,
 }
 
 /// What a name in the value environment stands for.
@@ -85,7 +86,7 @@ impl<'a> Checker<'a> {
             enclosing_loop: Loop::None,
             depth: 0,
             pending: Vec::new(),
-            undeclared: FxHashSet::default(),
+            undeclared: FxHashMap::default(),
         }
     }
 

@@ -17,7 +17,7 @@ mod types;
 pub use analysis::{Analysis, Callee, Function, Variable};
 pub use declarations::MAX_FIELDS;
 pub use library::Builtin;
-pub use session::{Entry, Rejection, Scope, Session};
+pub use session::{Entry, Rejection, Scope, Sequel, Session};
 pub use show::show_escapes;
 pub use types::{Type, TypeId};
 

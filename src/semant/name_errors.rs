@@ -70,7 +70,11 @@ impl<'a> Checker<'a> {
                     .label("called here")
                     .related(declared, "declared here")
             }
-            None if self.undeclared.insert((self.function, name.symbol)) => {
+            None if self
+                .undeclared
+                .insert((self.function, name.symbol), (wanted, *name))
+                .is_none() =>
+            {
                 self.undeclared_name(name, wanted)
             }
             None => return TypeId::ERROR,

@@ -53,13 +53,22 @@ pub struct Source {
     /// The offset of every byte that continues a character, so that finding a column takes no
     /// walk along its line.
     continuations: Vec<u32>,
+    /// Where an interactive session turns from typed lines to a loaded file, or back.
+    parts: Vec<Part>,
+}
+
+/// The lines from `start` on come from the file `name`, where that line has the number `line`.
+struct Part {
+    start: u32,
+    name: String,
+    line: u32,
 }
 
 impl Source {
     /// Takes `text` exactly as it is.
     pub fn new(name: impl Into<String>, text: Vec<u8>) -> Self {
-        let mut source =
-            Self { name: name.into(), text, line_starts: vec![0], continuations: Vec::new() };
+        let (name, continuations, parts) = (name.into(), Vec::new(), Vec::new());
+        let mut source = Self { name, text, line_starts: vec![0], continuations, parts };
         source.index_from(0);
         source
     }
@@ -88,6 +97,19 @@ impl Source {
         self.text.extend_from_slice(lines);
         self.index_from(start);
         start as u32
+    }
+
+    /// Says that the next line appended is the line numbered `line` of the file `name`.
+    pub fn turn_to(&mut self, name: &str, line: u32) {
+        self.parts.push(Part { start: self.line_starts.len() as u32, name: name.into(), line });
+    }
+
+    /// The file that a line came from, and its number there.
+    pub fn origin(&self, line: u32) -> (&str, u32) {
+        match self.parts[..self.parts.partition_point(|part| part.start <= line)].last() {
+            Some(part) => (&part.name, part.line + (line - part.start)),
+            None => (&self.name, line),
+        }
     }
 
     fn index_from(&mut self, start: usize) {

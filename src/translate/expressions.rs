@@ -57,7 +57,7 @@ impl<'a, 't> Translator<'a, 't> {
                 semant::Callee::Library(builtin) => self.library_call(builtin, args, at),
                 semant::Callee::Function(function) => {
                     let (id, link) = self.closure(function, at);
-                    let mut values = vec![link];
+                    let mut values = Vec::from_iter(link);
                     values.extend(args.iter().map(|arg| self.value(arg)));
                     Ex(at.call(Callee::Function(id), &values))
                 }

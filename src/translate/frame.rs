@@ -20,6 +20,8 @@ use crate::tree::{Builder, Exp, Label, Stm};
 pub enum Access {
     InFrame(Place, i32),
     InReg(Temp),
+    /// A variable of an interactive session, which outlives the entry that declares it.
+    Static(Place),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +58,7 @@ impl Frame {
             for &access in accesses {
                 let (place, home) = match access {
                     Access::InFrame(place, offset) => (place, format!("InFrame({offset})")),
+                    Access::Static(place) => (place, "Static".into()),
                     Access::InReg(temp) => (
                         temps[temp].variable.unwrap(),
                         format!("InReg({})", globals.show_temp(temps, temp)),
@@ -111,6 +114,7 @@ impl<'a, 't> Translator<'a, 't> {
         let mut shift = Vec::new();
         for &formal in &formals {
             let argument = match formal {
+                Access::Static(_) => unreachable!("each call has its own arguments"),
                 Access::InReg(temp) => temp,
                 Access::InFrame(place, offset) => {
                     let kind = self.globals.width(place).kind();
@@ -159,15 +163,16 @@ impl<'a, 't> Translator<'a, 't> {
     pub(super) fn simple_var(&self, var: VarId, at: Builder<'t>) -> Exp<'t> {
         match self.variables[var].expect("a variable is declared before its uses") {
             (_, Access::InReg(temp)) => at.temp(temp),
+            (_, Access::Static(place)) => at.field(at.name(Name::Static(place)), 0, place),
             (depth, Access::InFrame(place, offset)) => {
                 at.field(self.frame_at(depth, at), offset, place)
             }
         }
     }
 
-    /// A function, and the static link to pass it.
-    pub(super) fn closure(&self, function: FunId, at: Builder<'t>) -> (FuncId, Exp<'t>) {
+    /// A function, and the static link to pass it, if it takes one.
+    pub(super) fn closure(&self, function: FunId, at: Builder<'t>) -> (FuncId, Option<Exp<'t>>) {
         let (depth, id) = self.functions[function].expect("a function is declared before its uses");
-        (id, self.frame_at(depth, at))
+        (id, depth.map(|depth| self.frame_at(depth, at)))
     }
 }

@@ -4,6 +4,7 @@
 
 mod control;
 mod data;
+mod entries;
 mod expressions;
 mod forms;
 mod frame;
@@ -12,6 +13,7 @@ mod library;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+pub use entries::TopLevel;
 pub use frame::{Access, Frame};
 
 use self::frame::Level;
@@ -55,25 +57,11 @@ pub fn translate<'a, 't>(
     analysis: &'a Analysis<'a>,
     settings: Settings,
 ) -> Translation<'t> {
-    let mut translator = Translator {
-        nodes,
-        analysis,
-        checks: settings.checks,
-        globals: Globals::new(settings.word),
-        levels: Vec::new(),
-        fragments: Vec::new(),
-        variables: SecondaryMap::new(),
-        functions: SecondaryMap::new(),
-        label_uses: FxHashMap::default(),
-        literals: FxHashMap::default(),
-        records: FxHashMap::default(),
-        arrays: FxHashMap::default(),
-    };
+    let mut translator =
+        Translator::new(nodes, analysis, settings.checks, Globals::new(settings.word));
     let main = translator.declare_function("tiger_main", program.span, None);
     translator.function(main, &[], program);
-    let Translator { globals, mut fragments, .. } = translator;
-    fragments.sort_unstable_by_key(|fragment| fragment.id);
-    Translation { globals, fragments }
+    translator.finish()
 }
 
 struct Translator<'a, 't> {
@@ -86,8 +74,8 @@ struct Translator<'a, 't> {
     fragments: Vec<Fragment<'t>>,
     /// Each variable's depth in `levels`, and where it lives there.
     variables: SecondaryMap<VarId, Option<(usize, Access)>>,
-    /// Each function, and the depth of the level that declares it.
-    functions: SecondaryMap<FunId, Option<(usize, FuncId)>>,
+    /// Each function, and the depth of the level that declares it, unless a session does.
+    functions: SecondaryMap<FunId, Option<(Option<usize>, FuncId)>>,
     label_uses: FxHashMap<&'a str, u32>,
     literals: FxHashMap<&'a [u8], StringId>,
     records: FxHashMap<TypeId, RecordId>,
@@ -95,6 +83,34 @@ struct Translator<'a, 't> {
 }
 
 impl<'a, 't> Translator<'a, 't> {
+    fn new(
+        nodes: &'t Nodes<'t>,
+        analysis: &'a Analysis<'a>,
+        checks: bool,
+        globals: Globals,
+    ) -> Self {
+        Self {
+            nodes,
+            analysis,
+            checks,
+            globals,
+            levels: Vec::new(),
+            fragments: Vec::new(),
+            variables: SecondaryMap::new(),
+            functions: SecondaryMap::new(),
+            label_uses: FxHashMap::default(),
+            literals: FxHashMap::default(),
+            records: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+        }
+    }
+
+    fn finish(self) -> Translation<'t> {
+        let Self { globals, mut fragments, .. } = self;
+        fragments.sort_unstable_by_key(|fragment| fragment.id);
+        Translation { globals, fragments }
+    }
+
     fn level(&mut self) -> &mut Level {
         self.levels.last_mut().expect("all code is inside a function")
     }
@@ -128,7 +144,7 @@ impl<'a, 't> Translator<'a, 't> {
         for dec in group {
             let result = self.kind_of(self.analysis.function(dec.id).result);
             let id = self.declare_function(dec.name.text, dec.span, result);
-            self.functions[dec.id] = Some((self.levels.len() - 1, id));
+            self.functions[dec.id] = Some((self.levels.len().checked_sub(1), id));
         }
         for dec in group {
             let (_, id) = self.functions[dec.id].expect("declared just above");
@@ -145,8 +161,12 @@ impl<'a, 't> Translator<'a, 't> {
             Some(result) => self.nodes.at(body.span).assign(at.temp(result), self.value(body)),
             None => self.effect(body),
         });
-        let Level { frame, temps, assigned, labels, .. } = self.levels.pop().expect("just entered");
-        let body = at.seq(&stms);
+        self.leave_level(at.seq(&stms), result);
+    }
+
+    fn leave_level(&mut self, body: Stm<'t>, result: Option<Temp>) {
+        let Level { id, frame, temps, assigned, labels, .. } =
+            self.levels.pop().expect("a level was entered");
         self.fragments.push(Fragment { id, frame, body, result, temps, assigned, labels });
     }
 }
