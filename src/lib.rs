@@ -3,6 +3,7 @@
 //! `docs/architecture.md` maps the book's chapters to these modules.
 
 pub mod canon;
+pub mod codegen;
 pub mod diagnostics;
 pub mod driver;
 pub mod generate;
@@ -19,5 +20,6 @@ pub mod stage;
 pub mod support;
 pub mod syntax;
 pub mod tac;
+pub mod target;
 pub mod translate;
 pub mod tree;

@@ -1,0 +1,117 @@
+//! A function of machine instructions, and all that shared code may ask of an instruction.
+
+use smallvec::SmallVec;
+
+use super::{Reg, RegSet, Slot};
+use crate::ir::{FrameId, FuncId, Kind, Temps};
+use crate::source::Span;
+use crate::tac::{Block, FrameObject, Loops, Table};
+
+/// What an instruction does with one of its registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Use,
+    /// Written after every use is read, so it may share a register with one of them.
+    Def,
+    /// Read, then written.
+    Modify,
+    /// Written while uses are still to be read. Scratch registers have this role too.
+    EarlyDef,
+}
+
+impl Role {
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Use | Self::Modify)
+    }
+
+    pub fn writes(self) -> bool {
+        self != Self::Use
+    }
+}
+
+/// The machine registers that an instruction reads and writes without naming them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fixed {
+    pub uses: RegSet,
+    /// Written after every use is read: a call's result, and all that it may overwrite.
+    pub defs: RegSet,
+}
+
+/// A machine instruction, or a pseudo-instruction that the target expands after allocation.
+///
+/// A machine register holds a value only within a block, or from the function's start.
+/// The allocator may put copies and constants between any two instructions.
+pub trait Instruction: Copy + PartialEq + std::fmt::Debug + Send + Sync {
+    /// Visits each register that it names, in a fixed order. The flag says that a slot may stand
+    /// in that place; the allocator does so for one place at most.
+    fn regs_mut(&mut self, visit: impl FnMut(&mut Reg, Role, bool));
+
+    fn fixed(&self) -> Fixed;
+
+    /// A move that coalescing may remove. With a slot on one side it is a load or a store.
+    fn copy(kind: Kind, dst: Reg, src: Reg) -> Self;
+
+    /// The destination and source of a [`Self::copy`].
+    fn as_copy(&self) -> Option<(Reg, Reg)>;
+
+    /// Whether it does nothing but give its one register a value that is fixed while the function
+    /// runs, so that repeating it can stand in for a spill.
+    fn is_constant(&self) -> bool;
+
+    #[inline]
+    fn regs(&self, mut visit: impl FnMut(Reg, Role)) {
+        { *self }.regs_mut(|reg, role, _| visit(*reg, role));
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<I> {
+    pub instr: I,
+    pub span: Span,
+    /// The index, in the block's three-address code, of the root of the tile that it is part of.
+    pub root: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockData<I> {
+    /// A block with one successor has no instruction for its jump. Any other ends in one that
+    /// leaves it, and that refers to the successors by their positions.
+    pub lines: Vec<Line<I>>,
+    pub successors: SmallVec<[Block; 2]>,
+    /// How often it is expected to run for each call.
+    pub frequency: f32,
+    pub cold: bool,
+}
+
+/// Its blocks and first temps have the numbers that they had in three-address code.
+pub struct Function<I> {
+    pub id: FuncId,
+    pub temps: Temps,
+    pub frames: Table<FrameId, FrameObject>,
+    /// What each slot holds. The allocator makes them.
+    pub slots: Table<Slot, Kind>,
+    pub blocks: Table<Block, BlockData<I>>,
+    /// The blocks in traces. After [`lay_out`](super::lay_out), those to emit, in their order.
+    pub order: Vec<Block>,
+    pub loops: Loops,
+}
+
+impl<I: Instruction> Function<I> {
+    pub fn lines(&self) -> impl Iterator<Item = &Line<I>> {
+        self.order.iter().flat_map(|&block| &self.blocks[block].lines)
+    }
+
+    /// The machine registers that it may change.
+    pub fn written(&self) -> RegSet {
+        let mut written = RegSet::EMPTY;
+        for line in self.lines() {
+            written |= line.instr.fixed().defs;
+            line.instr.regs(|reg, role| {
+                if role.writes() {
+                    written |= reg.into();
+                }
+            });
+        }
+        written
+    }
+}
