@@ -10,6 +10,8 @@ pub mod generate;
 pub mod interpret;
 pub mod interrupt;
 pub mod ir;
+#[cfg(jit)]
+pub mod jit;
 pub mod judge;
 pub mod pipeline;
 pub mod reduce;

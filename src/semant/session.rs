@@ -2,12 +2,12 @@
 
 use bumpalo::Bump;
 
-use super::checker::Checker;
+use super::checker::{Checker, Signature, Value};
 use super::name_errors::Wanted;
 use super::{Analysis, TypeId};
 use crate::diagnostics::Diagnostics;
 use crate::source::{Source, Span};
-use crate::syntax::ast::{Dec, Exp, ExpKind};
+use crate::syntax::ast::{Dec, Exp, ExpKind, FunDec};
 use crate::syntax::{Builder, Parsed, starts_with_declaration};
 
 pub struct Session<'a> {
@@ -153,6 +153,17 @@ impl<'a> Session<'a> {
     pub fn restore(&mut self, Scope(values, types): Scope) {
         self.checker.venv.end_scope(values);
         self.checker.tenv.end_scope(types);
+    }
+
+    /// The function that `name` stands for, if it is one: its type, and its declaration unless it
+    /// is the library's.
+    pub fn function(&mut self, name: &[u8]) -> Option<(String, Option<&'a FunDec<'a>>)> {
+        let symbol = self.builder.name(name, Span::new(0..name.len())).symbol;
+        let Value::Function(number) = self.checker.venv.look(symbol)?.meaning else { return None };
+        let Signature { params, result, dec } = &self.checker.signatures[number];
+        let name_of = |&ty| self.analysis().ty(ty).name();
+        let params: Vec<&str> = params.iter().map(name_of).collect();
+        Some((format!("({}) -> {}", params.join(", "), name_of(result)), *dec))
     }
 
     /// The variables, functions and types in scope.

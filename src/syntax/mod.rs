@@ -4,6 +4,7 @@ pub mod ast;
 mod builder;
 mod lexer;
 mod lines;
+mod outline;
 mod parser;
 mod repair;
 mod show;
@@ -13,6 +14,7 @@ mod syntax_errors;
 mod unparse;
 
 pub use builder::{Builder, Counts};
+pub use outline::{Opening, Outline, keywords};
 pub use parser::{MAX_DEPTH, Parsed, parse, starts_with_declaration};
 pub use show::{show_ast, show_tokens};
 pub use strings::quote;

@@ -16,6 +16,7 @@ use crate::syntax::ast::{Dec, FunId, VarId};
 use crate::tree::{Nodes, Stm};
 
 /// What the entries so far have declared.
+#[derive(Clone)]
 pub struct TopLevel {
     checks: bool,
     variables: SecondaryMap<VarId, Option<(usize, Access)>>,
@@ -25,6 +26,8 @@ pub struct TopLevel {
     /// Where an entry leaves its value.
     int_result: Place,
     pointer_result: Place,
+    /// Not zero once a signal has asked the running entry to stop.
+    pub interrupted: Place,
 }
 
 fn new_static(globals: &mut Globals, name: &str, width: Width) -> Place {
@@ -46,6 +49,7 @@ impl TopLevel {
             arrays: FxHashMap::default(),
             int_result: new_static(&mut globals, "result", Width::Int),
             pointer_result: new_static(&mut globals, "result", Width::Pointer),
+            interrupted: new_static(&mut globals, "interrupted", Width::Int),
         };
         (top_level, globals)
     }
@@ -100,10 +104,6 @@ impl TopLevel {
         if let Some((_, Access::Static(place))) = self.variables[var] { Some(place) } else { None }
     }
 
-    /// The layout of a record type, once some entry has made or read such a record.
-    pub fn record(&self, ty: TypeId) -> Option<RecordId> {
-        self.records.get(&ty).copied()
-    }
 }
 
 impl<'a, 't> Translator<'a, 't> {
