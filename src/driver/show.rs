@@ -91,7 +91,8 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
 impl Arguments {
     fn trees(&self, checked: &Checked, options: &Options) -> Result<String> {
         let nodes = Nodes::default();
-        let Translation { globals, mut fragments } = pipeline::translate(&nodes, checked, options);
+        let Translation { globals, mut fragments } =
+            pipeline::translate(&nodes, checked, options, None);
         let ids: Vec<FuncId> = fragments.iter().map(|fragment| fragment.id).collect();
         self.each_function(&globals, ids, |position, out| {
             let fragment = &mut fragments[position];

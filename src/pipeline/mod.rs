@@ -17,11 +17,12 @@ pub use options::{INSIDE, Level, Options, Target};
 pub use targets::{MachineStage, assembly, machine_listing};
 
 use crate::diagnostics::Diagnostics;
+use crate::ir::Globals;
 use crate::semant::{self, Checked};
 use crate::source::Source;
 use crate::tac::{self, Form, Function, Program};
-use crate::translate::{self, Settings, Translation};
-use crate::tree::Nodes;
+use crate::translate::{self, Fragment, Settings, Translation, Watcher};
+use crate::tree::{Nodes, Stm};
 use crate::{canon, stage};
 
 /// The front end: chapters 2 to 5.
@@ -41,10 +42,11 @@ pub fn translate<'t>(
     nodes: &'t Nodes<'t>,
     checked: &Checked,
     options: &Options,
+    watcher: Option<&'t dyn Watcher>,
 ) -> Translation<'t> {
     let settings = Settings { word: options.target.word(), checks: !options.no_checks };
     let translation = stage::run("translate", || {
-        translate::translate(nodes, checked.ast, &checked.analysis, settings)
+        translate::translate(nodes, checked.ast, &checked.analysis, settings, watcher)
     });
     stage::left("translate", "functions", || translation.fragments.len());
     translation
@@ -53,13 +55,23 @@ pub fn translate<'t>(
 /// Chapters 6 to 8: from a checked program to basic blocks of three-address code.
 pub fn lower(checked: &Checked, options: &Options) -> Program {
     let nodes = Nodes::default();
-    let Translation { globals, fragments } = translate(&nodes, checked, options);
+    canonicalise(&nodes, translate(&nodes, checked, options, None), options, |_, _, _| ())
+}
+
+/// Chapter 8. `watch` sees each function's canonical trees.
+pub fn canonicalise<'t>(
+    nodes: &'t Nodes<'t>,
+    Translation { globals, fragments }: Translation<'t>,
+    options: &Options,
+    mut watch: impl FnMut(&Globals, &Fragment<'t>, &[Stm<'t>]),
+) -> Program {
     let functions = stage::run("canonicalise", || {
         let functions = fragments.into_iter().map(|mut fragment| {
             let name = &globals.signatures[fragment.id].label;
             let stms = stage::run_on("linearise", name, || {
-                canon::linearise(&nodes, &globals, &mut fragment)
+                canon::linearise(nodes, &globals, &mut fragment)
             });
+            watch(&globals, &fragment, &stms);
             stage::run_on("basic blocks", name, || canon::basic_blocks(&globals, fragment, &stms))
         });
         functions.collect()

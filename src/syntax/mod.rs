@@ -14,6 +14,7 @@ mod syntax_errors;
 mod unparse;
 
 pub use builder::{Builder, Counts};
+pub use lexer::{Token, lexer};
 pub use outline::{Opening, Outline, keywords};
 pub use parser::{MAX_DEPTH, Parsed, parse, starts_with_declaration};
 pub use show::{show_ast, show_tokens};

@@ -27,7 +27,8 @@ impl<'a, 't> Translator<'a, 't> {
             Ast::Seq([only]) => self.condition(only),
             Ast::Op { left, oper: oper @ (Oper::And | Oper::Or), right, .. } => {
                 let (left, right) = (self.condition(left), self.condition(right));
-                self.short_circuit(oper, left, right, at)
+                let both = self.short_circuit(oper, left, right, at);
+                self.watched_condition(both)
             }
             _ => {
                 let form = self.exp(exp);
@@ -38,7 +39,7 @@ impl<'a, 't> Translator<'a, 't> {
 
     pub(super) fn exp(&mut self, exp: &'a ast::Exp<'a>) -> Form<'t> {
         let at = self.nodes.at(exp.span);
-        deep(|| match exp.kind {
+        let form = deep(|| match exp.kind {
             Ast::Nil => Ex(at.constant(0)),
             Ast::Int(value) => Ex(at.constant(value)),
             Ast::String(bytes) => Ex(at.name(self.literal(bytes))),
@@ -84,7 +85,8 @@ impl<'a, 't> Translator<'a, 't> {
             Ast::For { index, high, body } => Nx(self.for_loop(index, high, body, at)),
             Ast::Break => Nx(at.jump(self.level().done.expect("`break` is inside a loop"))),
             Ast::Error => unreachable!("a program with errors is not translated"),
-        })
+        });
+        self.watched(form)
     }
 
     /// Runs `stms`, then `last`, whose form the whole keeps.

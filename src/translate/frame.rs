@@ -148,6 +148,7 @@ impl<'a, 't> Translator<'a, 't> {
             level.assigned[temp] = variable.assigned;
             Access::InReg(temp)
         };
+        self.watcher.inspect(|watcher| watcher.variable(var, place));
         self.variables[var] = Some((depth, access));
         access
     }

@@ -9,12 +9,14 @@ mod expressions;
 mod forms;
 mod frame;
 mod library;
+mod watcher;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 pub use entries::TopLevel;
 pub use frame::{Access, Frame};
+pub use watcher::{FormName, Watcher};
 
 use self::frame::Level;
 use crate::ir::{FuncId, Globals, Kind, Place, RecordId, StringId, Temp, Temps};
@@ -56,9 +58,11 @@ pub fn translate<'a, 't>(
     program: &'a ast::Exp<'a>,
     analysis: &'a Analysis<'a>,
     settings: Settings,
+    watcher: Option<&'t dyn Watcher>,
 ) -> Translation<'t> {
     let mut translator =
         Translator::new(nodes, analysis, settings.checks, Globals::new(settings.word));
+    translator.watcher = watcher;
     let main = translator.declare_function("tiger_main", program.span, None);
     translator.function(main, &[], program);
     translator.finish()
@@ -68,6 +72,7 @@ struct Translator<'a, 't> {
     nodes: &'t Nodes<'t>,
     analysis: &'a Analysis<'a>,
     checks: bool,
+    watcher: Option<&'t dyn Watcher>,
     globals: Globals,
     /// The functions being translated, outermost first.
     levels: Vec<Level>,
@@ -93,6 +98,7 @@ impl<'a, 't> Translator<'a, 't> {
             nodes,
             analysis,
             checks,
+            watcher: None,
             globals,
             levels: Vec::new(),
             fragments: Vec::new(),
