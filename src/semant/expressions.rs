@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
             ExpKind::String(_) => TypeId::STRING,
             ExpKind::Error => TypeId::ERROR,
             ExpKind::Var(ref name) => self.variable(exp, name),
-            ExpKind::Field { record, ref field } => self.field(exp, record, field),
+            ExpKind::Field { record, field } => self.field(exp, record, field),
             ExpKind::Subscript { array, index } => self.subscript(array, index),
             ExpKind::Call { func, args } => self.call(exp, func, args),
             ExpKind::Record { ty, fields } => self.record(exp, ty, fields),

@@ -45,7 +45,7 @@ pub enum ExpKind<'a> {
     Var(Name<'a>),
     Field {
         record: &'a Exp<'a>,
-        field: Name<'a>,
+        field: &'a Name<'a>,
     },
     Subscript {
         array: &'a Exp<'a>,

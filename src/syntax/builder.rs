@@ -1,8 +1,10 @@
 //! The grammar's semantic actions (chapter 4): they allocate nodes, intern names and hand out ids.
 
+use std::hash::BuildHasher;
+
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ast::{
     Dec, Exp, ExpId, ExpKind, Field, FunDec, FunId, Name, Oper, Symbol, Ty, TypeDec, VarDec, VarId,
@@ -10,10 +12,14 @@ use super::ast::{
 use super::{MAX_DEPTH, lexer, strings};
 use crate::source::Span;
 
+const RECENT_NAMES: usize = 256;
+
 /// What outlives one parse, so that the entries of a session share their symbols and ids.
 pub struct Builder<'a> {
     pub(super) arena: &'a Bump,
     symbols: FxHashMap<&'a [u8], (&'a str, Symbol)>,
+    /// A cache before `symbols` for names that fit in a word, which compare in one step.
+    recent: Vec<(u64, &'a str, Symbol)>,
     pub counts: Counts,
     /// The finished expressions that have no parent yet, with their heights.
     orphans: Vec<(&'a Exp<'a>, usize)>,
@@ -45,7 +51,8 @@ fn next(count: &mut u32) -> u32 {
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump) -> Self {
         let (symbols, counts) = Default::default();
-        Self { arena, symbols, counts, orphans: Vec::new(), too_deep: None }
+        let recent = vec![(0, "", Symbol::from_u32(0)); RECENT_NAMES];
+        Self { arena, symbols, recent, counts, orphans: Vec::new(), too_deep: None }
     }
 
     pub(super) fn begin(&mut self) {
@@ -57,13 +64,26 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn name(&mut self, text: &[u8], span: Span) -> Name<'a> {
         let spelling = &text[span.range()];
-        let known = self.symbols.get(spelling).copied();
-        let (text, symbol) = known.unwrap_or_else(|| self.intern(spelling));
+        let (text, symbol) = match text[span.start as usize..].first_chunk() {
+            Some(&word) if (1..=word.len()).contains(&spelling.len()) => {
+                let key = u64::from_le_bytes(word) << (8 * (word.len() - spelling.len()));
+                let slot = FxBuildHasher.hash_one(key) as usize % RECENT_NAMES;
+                if self.recent[slot].0 != key {
+                    let (text, symbol) = self.intern(spelling);
+                    self.recent[slot] = (key, text, symbol);
+                }
+                (self.recent[slot].1, self.recent[slot].2)
+            }
+            _ => self.intern(spelling),
+        };
         Name { text, symbol, span }
     }
 
-    #[cold]
+    #[inline(never)]
     fn intern(&mut self, spelling: &[u8]) -> (&'a str, Symbol) {
+        if let Some(&known) = self.symbols.get(spelling) {
+            return known;
+        }
         let text = &*self.arena.alloc_str(&String::from_utf8_lossy(spelling));
         let symbol = Symbol::from_u32(self.symbols.len() as u32);
         self.symbols.insert(self.arena.alloc_slice_copy(spelling), (text, symbol));

@@ -58,8 +58,8 @@ impl Outline {
                     self.brackets += usize::from(token.opens());
                     self.brackets = self.brackets.saturating_sub(token.closes().into());
                     // A stray semicolon is a slip, which the parser explains.
-                    self.may_end =
-                        token.closes() || matches!(token, Id | Int | String | Nil | Break | Semicolon);
+                    self.may_end = token.closes()
+                        || matches!(token, Id | Int | String | Nil | Break | Semicolon);
                 }
             }
             self.scanned = span.end;
