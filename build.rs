@@ -13,6 +13,7 @@ fn main() {
     println!("cargo::rerun-if-changed=runtime");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("runtime.c"), splice("main.c")).expect("OUT_DIR is writable");
+    build_portable_runtime(&out.join("portable.o"));
 
     println!("cargo::rustc-check-cfg=cfg(jit)");
     let target = env::var("TARGET").expect("cargo sets TARGET");
@@ -44,6 +45,12 @@ fn build_freestanding_runtime(object: &Path) {
     fs::copy(&objects[0], object).expect("OUT_DIR is writable");
 }
 
+/// Compiles the runtime that uses the C library, which suits any host and any linker.
+fn build_portable_runtime(object: &Path) {
+    let objects = runtime_build("main.c").pic(true).compile_intermediates();
+    fs::copy(&objects[0], object).expect("OUT_DIR is writable");
+}
+
 /// Puts the runtime into `tigerc` itself, and turns on the code that runs programs in memory.
 fn link_hosted_runtime() {
     runtime_build("hosted.c").flag("-fvisibility=hidden").compile("tiger_hosted");
@@ -56,7 +63,8 @@ fn runtime_build(name: &str) -> cc::Build {
         .file(Path::new("runtime").join(name))
         .opt_level(2)
         .debug(false)
-        .flags(["-fno-stack-protector", "-U_FORTIFY_SOURCE", "-fcf-protection=none"])
+        .flags(["-fno-stack-protector", "-U_FORTIFY_SOURCE"])
+        .flag_if_supported("-fcf-protection=none")
         .flags(["-fno-function-sections", "-fno-data-sections"]);
     build
 }

@@ -13,6 +13,7 @@ pub mod ir;
 #[cfg(jit)]
 pub mod jit;
 pub mod judge;
+pub mod parallel;
 pub mod pipeline;
 pub mod reduce;
 pub mod runtime;

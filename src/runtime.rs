@@ -13,3 +13,8 @@ pub fn object() -> Option<&'static [u8]> {
     let object: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
     (!object.is_empty()).then_some(object)
 }
+
+/// [`source`], already compiled for this host. LLVM's programs use it, built or under `lli`.
+pub fn portable_object() -> &'static [u8] {
+    include_bytes!(concat!(env!("OUT_DIR"), "/portable.o"))
+}

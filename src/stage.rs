@@ -2,7 +2,6 @@
 //!
 //! Wrap a stage of the whole program in [`run`], and a pass over one function in [`run_on`].
 
-use std::any::Any;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -16,6 +15,11 @@ pub fn run<R>(stage: &'static str, work: impl FnOnce() -> R) -> R {
 /// Runs one pass, or one part of a stage, on one function. Any thread may call it.
 pub fn run_on<R>(pass: &'static str, function: &str, work: impl FnOnce() -> R) -> R {
     watch(pass, Some(function), work)
+}
+
+/// Names the pass and the function for a crash, and times nothing.
+pub fn blame<R>(pass: &'static str, function: &str, work: impl FnOnce() -> R) -> R {
+    guard(pass, Some(function), work)
 }
 
 /// What a panic carries once it has left a stage: the innermost one, and its function.
@@ -37,13 +41,14 @@ fn watch<R>(stage: &'static str, function: Option<&str>, work: impl FnOnce() -> 
         with_row(stage, |row| row.time += time);
         result
     };
-    catch_unwind(AssertUnwindSafe(timed)).unwrap_or_else(|payload| blame(payload, stage, function))
+    guard(stage, function, timed)
 }
 
-#[cold]
-fn blame(payload: Box<dyn Any + Send>, stage: &'static str, function: Option<&str>) -> ! {
-    let crash = Crash { stage, function: function.map(str::to_owned) };
-    resume_unwind(if payload.is::<Crash>() { payload } else { Box::new(crash) })
+fn guard<R>(stage: &'static str, function: Option<&str>, work: impl FnOnce() -> R) -> R {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let crash = Crash { stage, function: function.map(str::to_owned) };
+        resume_unwind(if payload.is::<Crash>() { payload } else { Box::new(crash) })
+    })
 }
 
 #[derive(Default)]

@@ -36,6 +36,10 @@ pub fn link(assembly: &[u8], options: &Options) -> Result<Vec<u8>> {
 
         Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
 
-        Target::Llvm => bail!("this build has no LLVM back end"),
+        Target::Llvm => {
+            let inputs = [("program.ll", assembly), ("runtime.o", runtime::portable_object())];
+            tools::allow_deep_recursion();
+            tools::CLANG.link(&[options.level.flag(), "-Wno-override-module", "-pthread"], &inputs)
+        }
     })
 }

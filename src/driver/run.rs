@@ -1,6 +1,7 @@
 //! `tigerc run`: compiles a program and runs it, adding nothing to its output or its exit status.
 
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
@@ -11,6 +12,7 @@ use super::front::print_timings;
 use super::{build, tools};
 use crate::interpret::{self, Limits};
 use crate::pipeline::{self, Target};
+use crate::runtime;
 use crate::source::Source;
 
 pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
@@ -31,7 +33,14 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
 
         Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
 
-        Target::Llvm => bail!("this build has no LLVM back end"),
+        Target::Llvm => {
+            let module = tools::nameless_file(&pipeline::assembly(&program, &source, options)?)?;
+            let runtime = tools::nameless_file(runtime::portable_object())?;
+            let flags = ["-jit-kind=orc", options.level.flag(), "-extra-object"].map(PathBuf::from);
+            print_timings();
+            tools::allow_deep_recursion();
+            Err(tools::LLI.exec(flags.into_iter().chain([runtime, module])))
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub struct Tool {
     pub program: &'static str,
@@ -20,6 +21,8 @@ pub struct Tool {
 }
 
 pub const GCC: Tool = Tool { program: "gcc", variable: "CC", package: "gcc" };
+pub const CLANG: Tool = Tool { program: "clang", variable: "TIGER_CLANG", package: "clang" };
+pub const LLI: Tool = Tool { program: "lli", variable: "TIGER_LLI", package: "llvm" };
 
 impl Tool {
     fn chosen(&self) -> Option<String> {
@@ -72,6 +75,16 @@ impl Tool {
     pub fn exec(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Error {
         self.cannot_start(self.command().args(arguments).exec())
     }
+}
+
+/// Gives the tools started from now on a deep stack, as far as the system allows. LLVM recurses
+/// along chains of values, and a few thousand statements overflow the usual 8 MB.
+pub fn allow_deep_recursion() {
+    const WANTED: u64 = 1 << 30;
+    let Rlimit { current, maximum } = getrlimit(Resource::Stack);
+    let current = current.map(|current| current.max(maximum.unwrap_or(WANTED).min(WANTED)));
+    // Most programs compile with the limit as it is.
+    let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
 }
 
 /// A path at which this process, and any that it becomes or starts, can read `contents`. The file

@@ -5,6 +5,8 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use crate::codegen;
+
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
 pub struct Options {
@@ -68,6 +70,25 @@ pub enum Level {
 impl Options {
     pub fn optimises(&self) -> bool {
         self.level == Level::Optimised
+    }
+
+    pub fn for_back_end(&self) -> codegen::Options {
+        codegen::Options {
+            optimise: self.optimises(),
+            unchecked: self.no_checks,
+            registers: self.registers,
+            verify: self.verify,
+            heap_size: self.heap.unwrap_or(0),
+            stack_size: self.stack.unwrap_or(0),
+            ..codegen::Options::default()
+        }
+    }
+}
+
+impl Level {
+    /// The option that asks `tigerc`, or an LLVM tool, for this level.
+    pub fn flag(self) -> &'static str {
+        if self == Self::Book { "-O0" } else { "-O2" }
     }
 }
 

@@ -147,6 +147,12 @@ impl BlockData {
     }
 }
 
+impl Program {
+    pub fn size(&self) -> usize {
+        self.functions.iter().map(Function::size).sum()
+    }
+}
+
 impl Function {
     pub fn new(id: FuncId, params: Vec<Temp>, temps: Temps) -> Self {
         Self { id, params, temps, frames: PrimaryMap::new(), blocks: PrimaryMap::new() }
