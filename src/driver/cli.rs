@@ -1,11 +1,14 @@
 //! The command line. `--help`, the manual page and the shell completions all come from here.
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueHint};
+use anyhow::Result;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
+use super::failure::misuse;
 use super::show;
-use crate::diagnostics::ErrorFormat;
+use crate::diagnostics::{ErrorFormat, closest};
 use crate::pipeline::{INSIDE, Options};
 use crate::{generate, judge, reduce};
 
@@ -31,6 +34,36 @@ pub struct Cli {
     pub build: Build,
 }
 
+impl Cli {
+    /// Reads the process's arguments.
+    pub fn read() -> Result<Self> {
+        match Self::try_parse() {
+            Ok(cli) if cli.file.as_ref().is_none_or(|file| file.exists()) => Ok(cli),
+            parsed => match misplaced_command() {
+                Some(advice) => Err(misuse(advice)),
+                None => Ok(parsed?),
+            },
+        }
+    }
+}
+
+/// What is wrong, if a command was taken for a file because it is misspelt or comes late.
+fn misplaced_command() -> Option<String> {
+    let definition = Cli::command();
+    let commands = || definition.get_subcommands().map(clap::Command::get_name);
+    let words: Vec<_> = env::args_os().skip(1).map(|word| word.display().to_string()).collect();
+    let (first, rest) = words.split_first()?;
+    if commands().any(|command| command == first) || first == "help" {
+        None
+    } else if let Some(late) = commands().find(|command| rest.iter().any(|word| word == command)) {
+        (first.starts_with('-') && !words.iter().any(|word| word == "-o"))
+            .then(|| format!("the command comes first, as in `tigerc {late} {first} ...`"))
+    } else {
+        let meant = closest(first, commands()).filter(|_| !Path::new(first).exists())?;
+        Some(format!("there is no command or file `{first}`; did you mean `tigerc {meant}`?"))
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Compile a program and run it
@@ -50,7 +83,10 @@ pub enum Command {
     /// List the optimiser's passes
     Passes,
     /// Print a script that completes tigerc's arguments in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// Whose syntax to use
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page, for `tigerc man | man -l -`
     Man,
 }

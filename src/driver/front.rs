@@ -11,6 +11,7 @@ use bumpalo::Bump;
 
 use super::cli::{Check, Compile, Reporting};
 use super::failure::{self, Rejected, misuse, say};
+use crate::codegen::FEWEST_REGISTERS;
 use crate::diagnostics::Diagnostics;
 use crate::pipeline::{self, Options};
 use crate::semant::Checked;
@@ -68,6 +69,9 @@ fn validate(options: &Options) -> Result<()> {
         if target.word() == 4 && size > Some(1 << 30) {
             return Err(misuse(format!("{option} can be at most 1G on {target}")));
         }
+    }
+    if options.registers.is_some_and(|count| count < FEWEST_REGISTERS) {
+        return Err(misuse(format!("--registers must be at least {FEWEST_REGISTERS}")));
     }
     Ok(())
 }

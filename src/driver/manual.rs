@@ -1,11 +1,21 @@
 //! What `tigerc` says about itself: its passes, its manual page and its shell completions.
 
+use std::io::Write;
+
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::cli::Cli;
+
+const SYNOPSIS: &str = r".SH SYNOPSIS
+\fBtigerc\fR [\fIOPTIONS\fR] \fIFILE\fR
+.br
+\fBtigerc\fR \fICOMMAND\fR ...
+.SH DESCRIPTION
+Given a file, \fBtigerc\fR builds an executable. Each command has a section below.
+";
 
 pub fn passes() -> String {
     String::new()
@@ -17,8 +27,24 @@ pub fn completions(shell: Shell) -> Vec<u8> {
     script
 }
 
+/// One page, with a section for each command.
 pub fn page() -> Result<Vec<u8>> {
-    let mut page = Vec::new();
-    Man::new(Cli::command()).render(&mut page)?;
+    let definition = Cli::command().disable_help_subcommand(true);
+    let (man, mut page) = (Man::new(definition.clone()), Vec::new());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    page.extend(SYNOPSIS.bytes());
+    man.render_options_section(&mut page)?;
+    for command in definition.get_subcommands() {
+        let (man, mut part) = (Man::new(command.clone().disable_help_flag(true)), Vec::new());
+        writeln!(page, ".SH \"TIGERC {}\"", command.get_name().to_uppercase())?;
+        man.render_description_section(&mut part)?;
+        if command.get_arguments().next().is_some() {
+            man.render_options_section(&mut part)?;
+        }
+        let part = String::from_utf8(part)?.replace(".SH DESCRIPTION\n", "");
+        page.extend(part.replace(".SH ", ".SS ").bytes());
+    }
+    page.extend(include_str!("manual.roff").bytes());
     Ok(page)
 }

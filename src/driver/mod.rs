@@ -13,14 +13,13 @@ mod tools;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
 use self::cli::{Cli, Command};
 use crate::{generate, judge, reduce, runtime};
 
 pub fn main() -> ExitCode {
     failure::report(|| {
-        let status = dispatch(Cli::try_parse()?);
+        let status = dispatch(Cli::read()?);
         front::print_timings();
         status
     })

@@ -6,12 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 use super::cli::Compile;
+use super::failure::misuse;
 use super::output;
 use crate::diagnostics::closest;
 use crate::ir::{FuncId, Globals};
-use crate::pipeline::{self, MachineStage, Options};
+use crate::pipeline::{self, MachineStage, Options, Target};
 use crate::semant::{self, Checked};
 use crate::source::Source;
 use crate::tac::{self, Program};
@@ -71,14 +73,23 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
     let (source, arena) = (compile.read(file)?, Bump::new());
     let reject = |errors| reporting.reject(&errors, &source);
     let checked = || reporting.check(&arena, &source);
-    let machine = |stage| arguments.machine(&compile.program(&source)?, stage, &source);
+    let machine = |stage| match options.target {
+        Target::Llvm => {
+            Err(misuse("LLVM has its own back end; `-S --target llvm` prints its input"))
+        }
+        _ => arguments.machine(&compile.program(&source)?, stage, &source),
+    };
     output::print(match stage {
+        Stage::Tokens | Stage::Ast | Stage::Escapes if arguments.function.is_some() => {
+            arguments.declarations(&checked()?, &source)?
+        }
         Stage::Tokens => syntax::show_tokens(&source).map_err(reject)?,
         Stage::Ast => syntax::show_ast(syntax::parse(&arena, &source).map_err(reject)?),
         Stage::Escapes => semant::show_escapes(&source, &checked()?.analysis),
         Stage::Frames | Stage::Tree | Stage::Canon => arguments.trees(&checked()?, options)?,
         Stage::Tac | Stage::Ssa | Stage::Opt => {
-            arguments.blocks(&pipeline::lower(&checked()?, options))?
+            let program = pipeline::lower(&checked()?, options);
+            arguments.blocks(&program)?
         }
         Stage::Traces => arguments.blocks(&compile.program(&source)?)?,
         Stage::Instructions => machine(MachineStage::Instructions)?,
@@ -89,6 +100,26 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 impl Arguments {
+    /// A stage of the front end, for the chosen functions and those nested in them.
+    fn declarations(&self, checked: &Checked, source: &Source) -> Result<String> {
+        let nodes = Nodes::default();
+        let Translation { globals, .. } =
+            pipeline::translate(&nodes, checked, &self.compile.options, None);
+        let decs = checked.analysis.functions().filter_map(|(_, function)| function.dec);
+        let decs: FxHashMap<_, _> = decs.map(|dec| (dec.span, dec)).collect();
+        let spans: Vec<_> = globals.signatures.values().map(|signature| signature.span).collect();
+        self.each_function(&globals, globals.signatures.keys(), |position, out| {
+            let span = spans[position];
+            *out += &match (self.stage, decs.get(&span)) {
+                (Stage::Tokens, _) => syntax::show_tokens_in(source, span).unwrap_or_default(),
+                (Stage::Ast, Some(dec)) => syntax::show_function(dec),
+                (Stage::Ast, None) => syntax::show_ast(checked.ast),
+                _ => semant::show_escapes_in(source, &checked.analysis, span),
+            };
+            Ok(())
+        })
+    }
+
     fn trees(&self, checked: &Checked, options: &Options) -> Result<String> {
         let nodes = Nodes::default();
         let Translation { globals, mut fragments } =
@@ -150,14 +181,14 @@ impl Arguments {
         ids: impl IntoIterator<Item = FuncId>,
         mut show: impl FnMut(usize, &mut String) -> Result<()>,
     ) -> Result<String> {
-        let mut out = String::new();
+        let (mut out, mut found) = (String::new(), false);
         for (position, id) in ids.into_iter().enumerate() {
             if self.chooses(&globals.signatures[id].label) {
-                out.extend((!out.is_empty()).then_some('\n'));
+                out.extend(std::mem::replace(&mut found, true).then_some('\n'));
                 show(position, &mut out)?;
             }
         }
-        if let Some(name) = self.function.as_ref().filter(|_| out.is_empty()) {
+        if let Some(name) = self.function.as_ref().filter(|_| !found) {
             let mut labels = globals.signatures.values().map(|signature| signature.label.as_str());
             if labels.clone().any(|label| self.chooses(label)) {
                 bail!("the optimiser inlined or dropped `{name}`; -O0 keeps every function");

@@ -7,7 +7,7 @@ use super::types::PREDEFINED;
 use super::{Builtin, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::Counts;
-use crate::syntax::ast::{Exp, FunId, VarId};
+use crate::syntax::ast::{Exp, FunDec, FunId, VarId};
 
 pub struct Analysis<'a> {
     pub(super) types: PrimaryMap<TypeId, Type<'a>>,
@@ -43,6 +43,8 @@ pub struct Function<'a> {
     pub result: TypeId,
     /// The function that declares it; `None` for the program itself.
     pub parent: Option<FunId>,
+    /// `None` only until its group has been checked.
+    pub dec: Option<&'a FunDec<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,8 +64,10 @@ impl<'a> Analysis<'a> {
         let (name, ty, span) = ("", TypeId::ERROR, Span::default());
         let variable = Variable { name, ty, owner: None, escape: None, assigned: false, span };
         self.variables.resize(counts.variables as usize, variable);
-        self.functions
-            .resize(counts.functions as usize, Function { name, result: ty, parent: None });
+        self.functions.resize(
+            counts.functions as usize,
+            Function { name, result: ty, parent: None, dec: None },
+        );
         self.facts.resize(counts.expressions as usize, (ty, 0));
     }
 

@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
             let result = dec.result.map_or(TypeId::UNIT, |name| self.named_type(&name));
             self.signatures[signature_of(dec.id)] = Signature { params, result, dec: Some(dec) };
             self.analysis.functions[dec.id.index()] =
-                Function { name: dec.name.text, result, parent: self.function };
+                Function { name: dec.name.text, result, parent: self.function, dec: Some(dec) };
             let mut meaning = Value::Function(signature_of(dec.id));
             if let Some(first) = self.venv.position_since(scope, dec.name.symbol) {
                 self.duplicate("function", &dec.name, group[first].name.span, "group of functions");

@@ -18,7 +18,7 @@ pub use analysis::{Analysis, Callee, Function, Variable};
 pub use declarations::MAX_FIELDS;
 pub use library::Builtin;
 pub use session::{Entry, Rejection, Scope, Sequel, Session};
-pub use show::show_escapes;
+pub use show::{show_escapes, show_escapes_in};
 pub use types::{Type, TypeId};
 
 use bumpalo::Bump;

@@ -33,6 +33,10 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    pub fn contains(self, offset: u32) -> bool {
+        (self.start..self.end).contains(&offset)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -135,6 +139,10 @@ impl Source {
 
     pub fn text(&self) -> &[u8] {
         &self.text
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(0..self.text.len())
     }
 
     /// The number of the line that holds the byte at `offset`.

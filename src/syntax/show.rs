@@ -2,18 +2,23 @@
 
 use std::fmt::Write;
 
-use super::ast::{Dec, Exp, ExpKind, Field, Name, Ty};
+use super::ast::{Dec, Exp, ExpKind, Field, FunDec, Name, Ty};
 use super::lexer::{Token, lexer};
 use super::lines::Lines;
 use super::{quote, slips};
 use crate::diagnostics::Diagnostics;
-use crate::source::{Position, Source};
+use crate::source::{Position, Source, Span};
 use crate::support::deep;
 
 /// One token a line: its place, its name in chapter 2, and its spelling if that varies.
 pub fn show_tokens(source: &Source) -> Result<String, Diagnostics> {
+    show_tokens_in(source, source.span())
+}
+
+/// The same, for a part of the source that starts and ends between tokens.
+pub fn show_tokens_in(source: &Source, part: Span) -> Result<String, Diagnostics> {
     let mut shown = String::new();
-    for (token, at) in lexer(source.text(), 0).spanned() {
+    for (token, at) in lexer(&source.text()[..part.end as usize], part.start as usize).spanned() {
         let token = token.map_err(|()| slips::tokenize(source.text(), 0).errors)?;
         let Position { line, column } = source.position(at.start as u32);
         let name = format!("{token:?}").to_ascii_uppercase();
@@ -37,6 +42,13 @@ pub fn show_tokens(source: &Source) -> Result<String, Diagnostics> {
 pub fn show_ast(ast: &Exp) -> String {
     let mut printer = Printer(Lines::default());
     printer.exp(ast);
+    printer.0.finish()
+}
+
+/// The same, for one function.
+pub fn show_function(dec: &FunDec) -> String {
+    let mut printer = Printer(Lines::default());
+    printer.dec(&Dec::Functions(std::slice::from_ref(dec)));
     printer.0.finish()
 }
 

@@ -43,13 +43,17 @@ pub(super) fn place(module: &Module, function: &Function, predecessors: &Predece
                         if hoisted.insert((id, array)) {
                             let header = loops.all[id].header;
                             let entries = predecessors[header].iter().map(|edge| edge.from);
-                            anchors.extend(entries.filter(|&from| from < header).map(|from| {
-                                (from, (function.blocks[from].instrs.len(), array))
-                            }));
+                            anchors.extend(
+                                entries.filter(|&from| from < header).map(|from| {
+                                    (from, (function.blocks[from].instrs.len(), array))
+                                }),
+                            );
                         }
                     }
                     Some(_) if origin.is_loaded => {}
-                    _ => anchors.extend(anchored.insert(array).then_some((block, (position, array)))),
+                    _ => {
+                        anchors.extend(anchored.insert(array).then_some((block, (position, array))))
+                    }
                 }
             }
         }

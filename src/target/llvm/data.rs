@@ -49,7 +49,12 @@ pub(super) fn closing(module: &Module, out: &mut String) {
         let (name, number) = (&module.globals.places[place].name, type_node(place));
         // Nodes that read alike are one node, so the name needs its number.
         let name = format!("{name} ({place})");
-        let _ = writeln!(out, "!{number} = !{{!{}, {}, i64 0}}", quoted(name.as_bytes()), node::TBAA_ROOT);
+        let _ = writeln!(
+            out,
+            "!{number} = !{{!{}, {}, i64 0}}",
+            quoted(name.as_bytes()),
+            node::TBAA_ROOT
+        );
         let _ = writeln!(out, "!{} = !{{!{number}, !{number}, i64 0}}", number + 1);
     }
 }
@@ -72,7 +77,9 @@ fn places<'a>(module: &Module<'a>) -> impl Iterator<Item = Place> + use<'a> {
         match instr.op {
             Op::Load(address) | Op::Store(address, _) => used[address.place] = true,
             Op::Forget(place) => used[place] = true,
-            Op::New(id, _) => globals.records[id].fields.iter().for_each(|field| used[field.0] = true),
+            Op::New(id, _) => {
+                globals.records[id].fields.iter().for_each(|field| used[field.0] = true)
+            }
             _ => {}
         }
     }

@@ -189,7 +189,8 @@ impl<'a> Writer<'a> {
             }
         });
         for ((id, frame), _) in self.function.frames.iter().zip(used).filter(|pair| pair.1) {
-            let (name, size) = (Value::Name(Name::Frame(id), self.module.globals), frame.size.max(1));
+            let (name, size) =
+                (Value::Name(Name::Frame(id), self.module.globals), frame.size.max(1));
             emit!(self, "{name} = alloca i8, i32 {size}, align 8");
         }
     }
@@ -256,7 +257,8 @@ impl<'a> Writer<'a> {
     fn tail_call(&mut self, callee: FuncId, args: &[Operand]) {
         let call = self.invocation(callee, args.iter().copied());
         let (ours, theirs) = (self.result(self.function.id), self.result(callee));
-        let tail = if self.function.id != FuncId::MAIN && ours == theirs { "musttail " } else { "" };
+        let tail =
+            if self.function.id != FuncId::MAIN && ours == theirs { "musttail " } else { "" };
         let value = if theirs == Type::Void {
             emit!(self, "{tail}call {call}");
             Value::Nil
@@ -278,7 +280,8 @@ impl<'a> Writer<'a> {
             let _ = write!(out, "  {} = phi {}", self.temp(phi), Type::from(kind));
             for &edge in &predecessors[block] {
                 let value = self.value(self.function.edge(edge).args[position], kind);
-                let _ = write!(out, " [ {value}, %{} ],", departures[edge.from][edge.index as usize]);
+                let _ =
+                    write!(out, " [ {value}, %{} ],", departures[edge.from][edge.index as usize]);
             }
             out.pop();
             out.push('\n');

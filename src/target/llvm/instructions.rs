@@ -100,14 +100,18 @@ impl<'a> Writer<'a> {
         if matches!(b, Value::Int(divisor) if divisor != -1) {
             return self.assign(dst, format_args!("{opcode} i32 {a}, {b}"));
         }
-        let by_minus_one = if op == BinOp::Div { step!(self, "sub i32 0, {a}") } else { Value::Int(0) };
+        let by_minus_one =
+            if op == BinOp::Div { step!(self, "sub i32 0, {a}") } else { Value::Int(0) };
         let ordinary = step!(self, "icmp ne i32 {b}, -1");
         let (before, [divide, done]) = (self.label, self.labels(["divide", "done"]));
         emit!(self, "br i1 {ordinary}, label %{divide}, label %{done}{}", node::LIKELY);
         self.start(divide);
         let result = step!(self, "{opcode} i32 {a}, {b}");
         self.join(done);
-        self.assign(dst, format_args!("phi i32 [ {result}, %{divide} ], [ {by_minus_one}, %{before} ]"))
+        self.assign(
+            dst,
+            format_args!("phi i32 [ {result}, %{divide} ], [ {by_minus_one}, %{before} ]"),
+        )
     }
 
     fn check(&mut self, fault: Fault, condition: Condition, span: Span) {

@@ -91,7 +91,8 @@ impl<'a> Writer<'a> {
         self.start(slow);
         let fresh = step!(self, "call i8* @tiger_allocate(i64 {})", record.size);
         self.join(done);
-        let object = self.assign(dst, format_args!("phi i8* [ {next}, %{fast} ], [ {fresh}, %{slow} ]"));
+        let object =
+            self.assign(dst, format_args!("phi i8* [ {next}, %{fast} ], [ {fresh}, %{slow} ]"));
 
         let header = self.cast(object, Type::Int);
         emit!(self, "store i32 {}, i32* {header}{}", record.header, node::HEADER);
@@ -110,7 +111,12 @@ impl<'a> Writer<'a> {
         let after = step!(self, "getelementptr i8, i8* {next}, i32 1");
         // Volatile, because a signal or a stack overflow may flush the buffer at any moment.
         emit!(self, "store volatile i8 {byte}, i8* {next}{}", node::BUFFER);
-        emit!(self, "store volatile i8* {after}, i8** {}{}", Value::State(State::OutputNext), node::STATE);
+        emit!(
+            self,
+            "store volatile i8* {after}, i8** {}{}",
+            Value::State(State::OutputNext),
+            node::STATE
+        );
         emit!(self, "br label %{done}");
         self.start(slow);
         emit!(self, "call void @tiger_put_byte(i32 {code}){}", node::STREAMS);

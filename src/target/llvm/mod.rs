@@ -20,9 +20,9 @@ use cranelift_entity::SecondaryMap;
 use crate::codegen::Options;
 use crate::ir::{Callee, FuncId, Globals};
 use crate::source::Source;
-use crate::{parallel, stage};
 use crate::support::Groups;
 use crate::tac::{ExitKind, Function, Op, Program};
+use crate::{parallel, stage};
 
 /// The module for a program in SSA form that has no vectors.
 pub fn module(program: &Program, source: &Source, options: Options) -> String {

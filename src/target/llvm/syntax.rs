@@ -90,7 +90,8 @@ impl Display for Value<'_> {
                 return write!(f, "bitcast ({ty}* @{id} to i8*)");
             }
             Self::Name(Name::Static(place), globals) => {
-                let (ty, variable) = (Type::from(globals.width(place)), Self::Static(place, globals));
+                let (ty, variable) =
+                    (Type::from(globals.width(place)), Self::Static(place, globals));
                 return write!(f, "bitcast ({ty}* {variable} to i8*)");
             }
         };
