@@ -80,8 +80,11 @@ impl Compiler {
     ) -> Result<Option<Failure>> {
         // An absolute path cannot be taken for an option.
         let source = std::path::absolute(source)?;
-        let scratch = tempfile::tempdir()?;
-        let output = scratch.path().join("program");
+        // Making a folder costs a good part of a short run, and `tigerc run` writes no file.
+        let only_runs = matches!(expected, Expectation::Runs { .. })
+            && matches!(self, Self::Own(tigerc) if tigerc.mode != Mode::Executable);
+        let scratch = (!only_runs).then(tempfile::tempdir).transpose()?;
+        let output = scratch.as_ref().map_or_else(PathBuf::new, |at| at.path().join("program"));
         let (compile, run, timeout) = match self {
             Self::Own(tigerc) => {
                 let (compile, run) = tigerc.commands(&source, &output, expected);

@@ -3,20 +3,25 @@
 //! Each command gets a process group of its own, and the whole group is killed when the command
 //! ends, passes a limit, or this process is interrupted.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use crate::interrupt::on_interrupt;
 
 /// How much more than expected a command may write to either stream.
 const SPARE_BYTES: usize = 16 << 20;
+
+/// The longest wait between two looks at whether a silent command has exited.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -32,10 +37,10 @@ pub struct Run {
     pub errors: Vec<u8>,
 }
 
-enum Event {
-    Output(Vec<u8>),
-    Errors(Vec<u8>),
-    Exited,
+/// What a command has written to a pipe, and the pipe until it is closed.
+struct Stream {
+    pipe: Option<File>,
+    bytes: Vec<u8>,
 }
 
 /// The groups that are running. Their leaders are not yet reaped, so the ids are still theirs.
@@ -73,56 +78,75 @@ pub fn run(
         groups.push(group);
         (child, group)
     };
-    let deadline = Instant::now() + timeout;
-
-    // These threads are never joined: a process that left the group could keep a pipe open.
-    let (sender, events) = mpsc::channel();
-    let limit = expected_bytes + SPARE_BYTES;
-    collect(child.stdout.take().expect("it is piped"), limit, Event::Output, sender.clone());
-    collect(child.stderr.take().expect("it is piped"), limit, Event::Errors, sender.clone());
     if let Some(mut pipe) = child.stdin.take().filter(|_| !input.is_empty()) {
-        let input = input.to_vec();
-        // A program need not read all its input.
-        thread::spawn(move || pipe.write_all(&input).ok());
+        if input.len() <= libc::PIPE_BUF {
+            // It fits in the pipe. A program need not read all its input, so this may fail.
+            pipe.write_all(input).ok();
+        } else {
+            let input = input.to_vec();
+            thread::spawn(move || pipe.write_all(&input).ok());
+        }
     }
-    thread::spawn(move || {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-        rustix::io::retry_on_intr(|| waitid(WaitId::Pid(group), options)).ok();
-        sender.send(Event::Exited).ok()
-    });
+    let mut streams = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(Into::into)]
+        .map(|pipe| Stream { pipe: pipe.map(File::from), bytes: Vec::new() });
+    let stopped = watch(group, &mut streams, timeout, expected_bytes + SPARE_BYTES);
 
-    let (mut output, mut errors, mut stopped) = (Vec::new(), Vec::new(), None);
-    for _ in 0..3 {
-        match events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(Event::Output(bytes)) => output = bytes,
-            Ok(Event::Errors(bytes)) => errors = bytes,
-            Ok(Event::Exited) => kill(group),
-            Err(_) => stopped = Some(End::TimedOut),
-        }
-        if output.len().max(errors.len()) > limit {
-            stopped = Some(End::Flooded);
-        }
-        if stopped.is_some() {
-            break;
-        }
-    }
     kill(group);
     groups().retain(|&other| other != group);
     let status = child.wait()?;
     let ended = status.signal().map_or(End::Exit(status.code().unwrap_or(0) as u8), End::Signal);
-    Ok(Run { end: stopped.unwrap_or(ended), output, errors })
+    let [output, errors] = streams.map(|stream| stream.bytes);
+    Ok(Run { end: stopped?.unwrap_or(ended), output, errors })
 }
 
-/// Sends what comes through `pipe`, at its end or once it is more than `limit` bytes.
-fn collect(
-    pipe: impl Read + Send + 'static,
-    limit: usize,
-    event: fn(Vec<u8>) -> Event,
-    sender: Sender<Event>,
-) {
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        pipe.take(limit as u64 + 1).read_to_end(&mut bytes).ok();
-        sender.send(event(bytes)).ok()
-    });
+/// Reads `streams` until they are closed and the group's leader has exited, or else tells which
+/// limit came first.
+fn watch(
+    group: Pid,
+    streams: &mut [Stream; 2],
+    timeout: Duration,
+    most_bytes: usize,
+) -> io::Result<Option<End>> {
+    let started = Instant::now();
+    loop {
+        let is_open = streams.iter().any(|stream| stream.pipe.is_some());
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | WaitIdOptions::NOHANG;
+        if waitid(WaitId::Pid(group), options)?.is_some() {
+            if !is_open {
+                return Ok(None);
+            }
+            kill(group); // Its children may be what holds the pipes open.
+        }
+        if streams.iter().any(|stream| stream.bytes.len() > most_bytes) {
+            return Ok(Some(End::Flooded));
+        }
+        if started.elapsed() > timeout {
+            return Ok(Some(End::TimedOut));
+        }
+        if is_open {
+            read_ready(streams)?;
+        } else {
+            // The exit nearly always follows within microseconds.
+            thread::sleep(PATIENCE.min(started.elapsed() / 64));
+        }
+    }
+}
+
+/// Reads once from each open stream that has something within [`PATIENCE`].
+fn read_ready(streams: &mut [Stream; 2]) -> io::Result<()> {
+    let pipes = streams.iter().filter_map(|stream| stream.pipe.as_ref());
+    let mut polled = Vec::from_iter(pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+    let patience = PATIENCE.try_into().expect("it is short");
+    rustix::io::retry_on_intr(|| poll(&mut polled, Some(&patience)))?;
+    let ready = Vec::from_iter(polled.iter().map(|pipe| !pipe.revents().is_empty()));
+    for (stream, is_ready) in streams.iter_mut().filter(|stream| stream.pipe.is_some()).zip(ready) {
+        let mut buffer = [0; 16 << 10];
+        if is_ready && let Some(pipe) = &mut stream.pipe {
+            match pipe.read(&mut buffer)? {
+                0 => stream.pipe = None,
+                count => stream.bytes.extend(&buffer[..count]),
+            }
+        }
+    }
+    Ok(())
 }

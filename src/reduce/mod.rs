@@ -9,7 +9,7 @@ mod rules;
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
@@ -52,6 +52,7 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
     let limits = Limits { steps: options.step_budget(), ..Limits::default() };
     let original = interpret::capture(&source, &program, &input, limits).outcome;
 
+    let scratch = tempfile::tempdir()?;
     let mut found = None;
     for compiler in options.compilers(&[], &["0", "2"])? {
         let trial = Trial {
@@ -59,6 +60,7 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
             input: &input,
             original: &original,
             has_checks: options.has_checks(),
+            scratch: scratch.path(),
         };
         if let Some(failing) = trial.run(source.text().to_vec(), None)? {
             found = Some((trial, failing));
@@ -111,6 +113,7 @@ struct Trial<'t> {
     /// What the program that we started with does in the interpreter.
     original: &'t Outcome,
     has_checks: bool,
+    scratch: &'t Path,
 }
 
 impl Trial<'_> {
@@ -161,8 +164,8 @@ impl Trial<'_> {
 
     /// Tells how the compiler fails on `text`, if that is a fair program that clears the bar.
     fn run(&self, text: Vec<u8>, bar: Option<Bar>) -> Result<Option<Failing>> {
-        let scratch = tempfile::tempdir()?;
-        let path = std::path::absolute(scratch.path().join("reduced.tig"))?;
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        let path = std::path::absolute(self.scratch.join(format!("reduced-{thread}.tig")))?;
         let (source, arena) = (Source::new(path.to_string_lossy(), text), Bump::new());
         let Ok(checked) = semant::check(&arena, &source) else { return Ok(None) };
         let size = Program::new(&checked).size(source.text());
