@@ -12,8 +12,8 @@
 
 #include "../core.c"
 
-/* 0, or what `tigerc run` adds to the numbers of the output streams to part them from SPIM's. */
-extern const int tiger_stream_shift;
+/* The descriptors of standard output and error: 1 and 2, unless they are kept apart from SPIM's. */
+extern const int tiger_streams[2];
 
 enum { SBRK = 9, PRINT_CHARACTER = 11, READ = 14, WRITE = 15, EXIT = 17 };
 
@@ -30,7 +30,7 @@ static ptrdiff_t platform_read(void *bytes, size_t size) {
 }
 
 static ptrdiff_t platform_write(int stream, const void *bytes, size_t size) {
-    stream += tiger_stream_shift;
+    stream = tiger_streams[stream - STANDARD_OUTPUT];
     if (stream != STANDARD_OUTPUT)
         return (ptrdiff_t)system_call(WRITE, (Word)stream, (Word)bytes, size);
     /* Only the printing calls reach a simulator's console window. */

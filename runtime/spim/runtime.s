@@ -151,20 +151,22 @@ rt.set_budget:	# 24 instructions
 	addiu	$sp, $sp, 24
 	jr	$ra
 
-rt.write_all:	# 32 instructions
+rt.write_all:	# 34 instructions
 	move	$a3, $a1
 	move	$v1, $a2
-	lw	$v0, tiger_stream_shift
-	addu	$t0, $a0, $v0
+	addiu	$a0, $a0, -1
+	sll	$a0, $a0, 2
+	la	$t1, tiger_streams
+	addu	$t1, $t1, $a0
 	li	$t2, 1
 rt.L19:
 	bne	$v1, $zero, rt.L23
 	li	$v0, 1
 	jr	$ra
 rt.L23:
-	beq	$t0, $t2, rt.L24
+	lw	$a0, 0($t1)
+	beq	$a0, $t2, rt.L24
 	li	$v0, 15
-	move	$a0, $t0
 	move	$a1, $a3
 	move	$a2, $v1
 	syscall
@@ -174,16 +176,16 @@ rt.L21:
 	subu	$v1, $v1, $v0
 	b	rt.L19
 rt.L24:
-	move	$t1, $zero
+	move	$t0, $zero
 rt.L20:
-	addu	$a0, $a3, $t1
+	addu	$a0, $a3, $t0
 	li	$v0, 11
 	lbu	$a0, 0($a0)
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	addiu	$t1, $t1, 1
-	bne	$v1, $t1, rt.L20
+	addiu	$t0, $t0, 1
+	bne	$v1, $t0, rt.L20
 	move	$v0, $v1
 	b	rt.L21
 rt.L25:
