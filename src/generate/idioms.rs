@@ -143,6 +143,8 @@ impl Generator {
         self.needs_effects()?;
         self.buy(5000)?;
         let slots = self.between(2, 9);
+        // A collector may treat a long array, and a large one, in ways of their own.
+        let room = self.pick(&[slots, slots, 100, 1500]);
         // Seldom enough garbage to fill a nursery, which takes time; the stress mode needs none.
         let litter = if !self.portable && self.chance(10) { 300 } else { 2 };
         let node = |next: &str| {
@@ -164,7 +166,7 @@ impl Generator {
         let declarations = [
             "type node = {key: int, name: string, next: node} type nodes = array of node".to_owned(),
             "var root := node {key = 0, name = \"\", next = nil} var last := root".to_owned(),
-            format!("var table := nodes[{slots}] of root var junk := table"),
+            format!("var table := nodes[{room}] of root var junk := table"),
             format!("function litter() = for i := 1 to {litter} do junk := nodes[{}] of nil", self.between(1, 60)),
             "function walk(n: node) = for i := 1 to 8 do if n <> nil then (mix(n.key); spell(n.name); n := n.next)".to_owned(),
         ];

@@ -20,7 +20,8 @@ impl Generator {
     /// One loop over up to three arrays, which may be the same array, run for several lengths.
     pub fn vector_kernel(&mut self, _: u32) -> Option<String> {
         self.needs_effects()?;
-        let length = if self.chance(75) { self.between(17, 70) } else { self.between(0, 16) };
+        let (shortest, longest) = self.pick(&[(0, 16), (17, 40), (17, 70), (17, 70), (64, 150)]);
+        let length = self.between(shortest, longest);
         let runs = self.between(1, 4);
         self.buy((length + 4) * (60 + 25 * runs))?;
         let element = self.pick(&[Ty::Int, Ty::Int, Ty::Int, Ty::Byte, Ty::NearByte]);
@@ -113,10 +114,14 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
     /// An int computed from the current elements.
     fn lane_value(&mut self, depth: u32, reach: &mut Reach) -> String {
         let Some(depth) = depth.checked_sub(1) else {
-            return match self.between(0, 9) {
-                0 => "x".to_owned(),
-                1 => "i".to_owned(),
-                2 => literal(self.constant()),
+            return match self.between(0, 23) {
+                0 | 1 => "x".to_owned(),
+                2 | 3 => "i".to_owned(),
+                4 | 5 => literal(self.constant()),
+                // These tie the rounds together, or seem not to change when they may.
+                6 => "s".to_owned(),
+                7 => format!("{}[{}]", self.pick(&["a", "b"]), self.pick(&["low", "high - 1"])),
+                8 => "b[low + high - 1 - i]".to_owned(),
                 _ => {
                     let array = self.pick(&["a", "b", "b", "c"]);
                     self.lane(array, reach)
@@ -148,7 +153,7 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
             (_, 2) => format!("mod({value}, 256)"),
             _ => self.pick(&["0", "1", "128", "255"]).to_owned(),
         };
-        match self.between(0, 15) {
+        match self.between(0, 17) {
             0..7 => format!("{target} := {stored}"),
             7 => format!("if {source} {relation} {value} then {target} := {stored}"),
             8..11 => {
@@ -159,6 +164,11 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
             12 => format!("s := (if s {relation} {source} then s else {source})"),
             13 => format!("if {value} {relation} x then s := {}", self.fit("s + 1")),
             14 => format!("if {source} {relation} {value} & i > 9 then (s := i; break)"),
+            15 => format!("a[low + mod({source}, high - low)] := {stored}"),
+            16 => {
+                let sum = self.fit(&format!("s + {source}"));
+                format!("s := {sum}; {target} := mod(s, 10); s := s / 10")
+            }
             _ => format!("show({value})"),
         }
     }
@@ -166,8 +176,9 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
     /// Nested loops over square matrices, laid out flat or as rows, which may be shared.
     pub fn matrix_kernel(&mut self, _: u32) -> Option<String> {
         self.needs_effects()?;
-        let side = self.between(1, 10);
-        self.buy(side * side * (90 + 12 * side))?;
+        // A side with room for two vectors and a rest is dear, so it goes over the budget.
+        let side = if self.chance(15) { self.between(16, 19) } else { self.between(1, 10) };
+        self.buy((side * side * (90 + 12 * side)).min(25_000))?;
         let flat = self.chance(50);
         let at = |matrix: &str, row: &str, column: &str| {
             if flat {
@@ -181,7 +192,7 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
         };
         let (cell, inner) = (at("a", "i", "j"), if self.risk(30) { "n" } else { "n - 1" });
         let product = format!("{} * {}", at("b", "i", "k"), at("c", "k", "j"));
-        let work = match self.between(0, 4) {
+        let work = match self.between(0, 5) {
             0 => {
                 let sum = self.fit(&format!("s + {product}"));
                 each(
@@ -208,6 +219,12 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
                 );
                 each(u8::from(!self.risk(20)), &format!("{cell} := {}", self.fit(&best)))
             }
+            4 => {
+                let around = [("i - 1", "j"), ("i", "j - 1"), ("i", "j + 1"), ("i + 1", "j")];
+                let sum = self.fit(&around.map(|(row, column)| at("b", row, column)).join(" + "));
+                let last = if self.risk(20) { "n - 1" } else { "n - 2" };
+                format!("for i := 1 to n - 2 do for j := 1 to {last} do {cell} := {sum}")
+            }
             _ => each(0, &format!("{cell} := {}", at("b", "j", "i"))),
         };
         let fill = each(0, &format!("{cell} := {}", self.scatter(Ty::Int, "i * seed + j")));
@@ -230,6 +247,11 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
         ];
         let arguments = self.pick(&["u, v, v", "u, v, make(5)", "u, u, v", "u, v, u", "u, u, u"]);
         let check = each(0, &format!("mix({})", at("u", "i", "j")));
-        Some(let_in(&declarations.join("\n"), &format!("kernel({arguments});\n{check}")))
+        let ragged = if !flat && self.risk(30) {
+            format!("{}[n / 2] := row[n - 1] of 1;\n", self.pick(&["u", "v"]))
+        } else {
+            String::new()
+        };
+        Some(let_in(&declarations.join("\n"), &format!("{ragged}kernel({arguments});\n{check}")))
     }
 }

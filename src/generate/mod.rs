@@ -16,6 +16,7 @@ mod idioms;
 mod integers;
 mod kernels;
 mod loops;
+mod machines;
 mod statements;
 mod types;
 mod values;

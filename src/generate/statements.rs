@@ -90,6 +90,10 @@ const NESTED: &[Choice] = &[
     (1, Generator::local_record),
     (1, Generator::old_points_to_new),
     (1, Generator::string_scan),
+    (1, Generator::state_machine),
+    (1, Generator::flagged_search),
+    (1, Generator::sole_reference),
+    (1, Generator::byte_output),
 ];
 
 impl Generator {
