@@ -29,6 +29,7 @@ static _Noreturn void fail(const char *message);
 #include "allocate.c"
 #include "strings.c"
 #include "input.c"
+#include "processor.c"
 
 /* Prepares for a run, or for one more run on the same heap. */
 static void runtime_start(const TigerProgram *compiled, const void *base, bool terminal) {
@@ -36,6 +37,7 @@ static void runtime_start(const TigerProgram *compiled, const void *base, bool t
     stack_base = base;
     start_output(terminal);
     start_diagnostics();
+    start_processor();
 }
 
 ENTRY void tiger_exit(int32_t status) {

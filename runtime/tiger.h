@@ -57,6 +57,9 @@ typedef struct {
 } TigerState;
 extern TigerState tiger_state;
 
+/* Only on x86-64: 1 if the program may use AVX2, else 0. */
+extern int32_t tiger_has_vectors;
+
 /* Allocation. A record of `size` bytes, a multiple of the word, is allocated inline:
 
      object = heap_next;

@@ -16,6 +16,7 @@ pub mod judge;
 pub mod parallel;
 pub mod pipeline;
 pub mod reduce;
+pub mod regalloc;
 pub mod runtime;
 pub mod semant;
 pub mod source;

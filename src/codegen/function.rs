@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::{Reg, RegSet, Slot};
 use crate::ir::{FrameId, FuncId, Kind, Temps};
 use crate::source::Span;
+use crate::support::Groups;
 use crate::tac::{Block, FrameObject, Loops, Table};
 
 /// What an instruction does with one of its registers.
@@ -99,6 +100,11 @@ pub struct Function<I> {
 impl<I: Instruction> Function<I> {
     pub fn lines(&self) -> impl Iterator<Item = &Line<I>> {
         self.order.iter().flat_map(|&block| &self.blocks[block].lines)
+    }
+
+    pub fn predecessors(&self) -> Groups<Block, Block> {
+        let edges = |&from: &Block| self.blocks[from].successors.iter().map(move |&to| (to, from));
+        Groups::new(self.blocks.len(), self.order.iter().flat_map(edges).collect())
     }
 
     /// The machine registers that it may change.

@@ -1,6 +1,6 @@
 //! Settles the order of blocks once allocation has shown which of them are empty.
 
-use super::{Function, Instruction};
+use super::{Function, Instruction, RegSet};
 use crate::tac::{Block, Table};
 
 /// Sends jumps past empty blocks, drops those from the order, and moves cold blocks to its end.
@@ -18,4 +18,34 @@ pub fn lay_out<I: Instruction>(function: &mut Function<I>) {
     }
     function.order.retain(|&block| destination[block] == block);
     function.order.sort_by_key(|&block| blocks[block].cold);
+}
+
+/// Shrink-wrapping: finds the blocks that run with the frame built. They are those that touch a
+/// slot or a saved register, or that `needs_frame` for another reason, and all that follow them.
+/// The prologue belongs on each edge into this set, or at the start if the entry is in it.
+pub fn framed_blocks<I: Instruction>(
+    function: &Function<I>,
+    saved: RegSet,
+    needs_frame: impl Fn(&I) -> bool,
+) -> Table<Block, bool> {
+    let needs_frame = |instr: &I| {
+        let mut needs = needs_frame(instr) || !(instr.fixed().defs & saved).is_empty();
+        instr.regs(|reg, _| needs |= reg.slot().is_some() || saved.contains(reg));
+        needs
+    };
+    let mut framed: Table<Block, bool> = vec![false; function.blocks.len()].into();
+    let mut work = Vec::new();
+    for &block in &function.order {
+        if !framed[block]
+            && function.blocks[block].lines.iter().any(|line| needs_frame(&line.instr))
+        {
+            work.push(block);
+        }
+        while let Some(block) = work.pop() {
+            if !std::mem::replace(&mut framed[block], true) {
+                work.extend(&function.blocks[block].successors);
+            }
+        }
+    }
+    framed
 }

@@ -13,7 +13,7 @@ mod tiler;
 
 pub use data::{Data, SlowPath, State, Symbol};
 pub use function::{BlockData, Fixed, Function, Instruction, Line, Role};
-pub use layout::lay_out;
+pub use layout::{framed_blocks, lay_out};
 pub use reg::{Location, Reg, RegSet, Registers, Slot};
 pub use tiler::{Root, Tiler};
 

@@ -91,7 +91,7 @@ impl<'a, I: Instruction> Tiler<'a, I> {
             while self.root > 0 {
                 self.root -= 1;
                 match data.instrs.get(self.root as usize) {
-                    None if matches!(data.exit.kind, tac::ExitKind::Jump) => {}
+                    None if data.exit.edges.len() == 1 => {}
                     None => {
                         self.span = data.exit.span;
                         return Some(Root::Exit(&data.exit));

@@ -78,7 +78,7 @@ macro_rules! runtime_symbols {
 }
 
 runtime_symbols! {
-    tiger_state tiger_chars tiger_pending
+    tiger_state tiger_chars tiger_has_vectors tiger_pending
     tiger_allocate tiger_new_bytes tiger_new_ints tiger_new_pointers tiger_remember
     tiger_put_byte tiger_get_byte tiger_print tiger_print_int tiger_print_err tiger_flush
     tiger_getline tiger_exit tiger_concat tiger_substring tiger_string_equal tiger_string_compare

@@ -3,9 +3,13 @@
 use anyhow::{Result, bail};
 
 use super::{Options, Target};
+use crate::codegen;
+use crate::regalloc::Palette;
+use crate::regalloc::show::Listing;
 use crate::source::Source;
 use crate::stage;
 use crate::tac::Program;
+use crate::target::x86_64::X86;
 
 /// The stages of a back end that can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +21,11 @@ pub enum MachineStage {
 }
 
 /// The text of the whole program: assembly, or LLVM IR.
-pub fn assembly(_program: &Program, _source: &Source, options: &Options) -> Result<Vec<u8>> {
+pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result<Vec<u8>> {
     let text: Vec<u8> = stage::run("generate code", || match options.target {
-        Target::X86_64 => bail!("this build has no x86-64 back end"),
+        Target::X86_64 => {
+            Ok(X86::new(program, source, options.for_back_end()).assembly().into_bytes())
+        }
 
         Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
 
@@ -31,19 +37,43 @@ pub fn assembly(_program: &Program, _source: &Source, options: &Options) -> Resu
 
 /// What one stage of the back end makes of the function at `position` in the program.
 pub fn machine_listing(
-    _program: &Program,
-    _position: usize,
-    _stage: MachineStage,
-    _source: &Source,
+    program: &Program,
+    position: usize,
+    stage: MachineStage,
+    source: &Source,
     options: &Options,
 ) -> Result<String> {
     match options.target {
-        Target::X86_64 => bail!("this build has no x86-64 back end"),
+        Target::X86_64 => Ok(listing(
+            &X86::new(program, source, options.for_back_end()),
+            program,
+            position,
+            stage,
+            options,
+        )),
 
         Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
 
         Target::Llvm => {
             bail!("LLVM selects its own instructions; `-S --target llvm` prints its input")
         }
+    }
+}
+
+fn listing(
+    target: &impl codegen::Target,
+    program: &Program,
+    position: usize,
+    stage: MachineStage,
+    options: &Options,
+) -> String {
+    let palette = Palette::new(target.registers(), options.registers);
+    let listing = Listing { target, globals: &program.globals, palette };
+    let function = target.munch(&program.functions[position]);
+    match stage {
+        MachineStage::Instructions => listing.instructions(&function),
+        MachineStage::Liveness => listing.liveness(&function),
+        MachineStage::Interference => listing.interference(&function),
+        MachineStage::Colouring => listing.colouring(function),
     }
 }

@@ -1,4 +1,5 @@
 //! The machines that code is generated for.
 
 pub mod llvm;
+pub mod native;
 pub mod x86_64;

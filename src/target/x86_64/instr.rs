@@ -194,6 +194,19 @@ pub enum Instr {
     ZeroUpper,
 }
 
+impl Instr {
+    /// How many bytes it moves `%rsp` down by.
+    pub fn stack_growth(self) -> i32 {
+        match self {
+            Self::Push(_) => 8,
+            Self::Pop(_) => -8,
+            Self::Alu(Alu::Sub, _, Operand::Reg(RSP), Operand::Immediate(bytes)) => bytes,
+            Self::Alu(Alu::Add, _, Operand::Reg(RSP), Operand::Immediate(bytes)) => -bytes,
+            _ => 0,
+        }
+    }
+}
+
 impl Memory {
     pub fn new(base: Base, offset: i32) -> Self {
         Self { base, index: None, scale: 1, offset }

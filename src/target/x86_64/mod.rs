@@ -1,5 +1,93 @@
-//! The x86-64 back end.
+//! The x86-64 back end: munch, allocate, finish, then print or encode.
 
-pub mod instr;
 pub mod assemble;
 mod encode;
+mod finish;
+mod frame;
+pub mod instr;
+mod munch;
+mod peephole;
+mod print;
+mod pseudo;
+mod slow_paths;
+
+pub use print::Printer;
+pub use pseudo::Abstract;
+
+use super::native;
+use crate::codegen::{Data, Function, Options, Registers, SlowPath, Target};
+use crate::source::Source;
+use crate::{stage, tac};
+use instr::Code;
+
+pub struct X86<'a> {
+    pub program: &'a tac::Program,
+    pub source: &'a Source,
+    pub options: Options,
+    pub data: Data,
+    /// Whether [`frame::HEAP`] stands in for `heap_next` while Tiger code runs.
+    heap_in_register: bool,
+}
+
+impl<'a> X86<'a> {
+    pub fn new(program: &'a tac::Program, source: &'a Source, options: Options) -> Self {
+        let data = Data::of(program);
+        let allocates = data.slow_paths.contains(&SlowPath::Allocate);
+        let heap_in_register = allocates && options.optimise && !options.interactive;
+        Self { program, source, options, data, heap_in_register }
+    }
+
+    /// The size in bytes of [`Symbol::Arguments`](crate::codegen::Symbol::Arguments).
+    pub fn argument_bytes(&self) -> usize {
+        8 * self.data.most_arguments.saturating_sub(frame::ARGUMENTS.len())
+    }
+
+    /// Every function in the program's order, then the slow paths that they call.
+    pub fn code(&self) -> Vec<Code> {
+        self.compile(|code| code)
+    }
+
+    /// The whole program for the GNU assembler.
+    pub fn assembly(&self) -> String {
+        let globals = &self.program.globals;
+        let functions = self.compile(|code| Printer::function(globals, self.source, &code));
+        print::file(self, &functions)
+    }
+
+    fn compile<R: Send>(&self, deliver: impl Fn(Code) -> R + Sync) -> Vec<R> {
+        let globals = &self.program.globals;
+        let mut all = native::each_function(self.program, |function| {
+            let name = &globals.signatures[function.id].label;
+            let allocated = native::lower(self, globals, function, &self.options);
+            let code = stage::run_on("finish", name, || finish::finish(self, function, &allocated));
+            stage::run_on("emit", name, || deliver(code))
+        });
+        let slow_path = |&path| deliver(slow_paths::routine(path, self.heap_in_register));
+        all.extend(self.data.slow_paths.iter().map(slow_path));
+        all
+    }
+}
+
+impl Target for X86<'_> {
+    type Instr = Abstract;
+
+    fn registers(&self) -> Registers {
+        frame::registers(self.heap_in_register)
+    }
+
+    fn munch(&self, function: &tac::Function) -> Function<Abstract> {
+        munch::munch(self, function)
+    }
+
+    fn show(
+        &self,
+        function: &Function<Abstract>,
+        block: tac::Block,
+        instr: &Abstract,
+        out: &mut String,
+    ) {
+        let printer =
+            Printer { globals: &self.program.globals, temps: &function.temps, labels: "" };
+        printer.abstract_instr(instr, &function.blocks[block].successors, out);
+    }
+}

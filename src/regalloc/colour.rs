@@ -1,0 +1,422 @@
+//! Iterated register coalescing (section 11.4; George and Appel, 1996).
+//!
+//! The book's K is different for each node here: it is the number of registers that the node is
+//! allowed. A node is *significant* if it has at least that many neighbours left.
+//!
+//! The worklists are lazy: a node stays on one when its state changes, and is skipped later.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Colouring, Graph, Move, Palette};
+use crate::codegen::{Reg, RegSet};
+use crate::ir::Temp;
+use crate::tac::Table;
+
+/// Tests that would look at more neighbours than this fail, and a move is tried only so often.
+/// Both keep huge functions linear.
+const MOST_NEIGHBOURS: usize = 400;
+const MOST_TRIES: u8 = 6;
+
+/// One thing that the algorithm does, for those who watch it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Simplify(Temp),
+    /// Merges the temp into another, or into a machine register.
+    Coalesce(Temp, Reg),
+    Freeze(Temp),
+    PotentialSpill(Temp),
+    /// Gives it a register, or finds that it is an actual spill.
+    Select(Temp, Option<Reg>),
+}
+
+pub fn colour(graph: &Graph, palette: &Palette, watch: impl FnMut(Step)) -> Colouring {
+    let mut colourer = Colourer::new(graph, watch);
+    loop {
+        if let Some(temp) = colourer.simplify_list.pop() {
+            (colourer.watch)(Step::Simplify(temp));
+            colourer.simplify(temp);
+        } else if let Some(index) = colourer.next_move() {
+            colourer.coalesce(index);
+        } else if let Some(temp) = colourer.freeze_list.pop() {
+            if colourer.nodes[temp].state == State::MoveRelated {
+                (colourer.watch)(Step::Freeze(temp));
+                colourer.freeze_moves(temp);
+            }
+        } else if let Some(temp) = colourer.select_spill() {
+            (colourer.watch)(Step::PotentialSpill(temp));
+            colourer.simplify(temp);
+            colourer.freeze_moves(temp);
+        } else {
+            return colourer.assign_colours(palette);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Simplifiable,
+    /// Not significant, but kept in the graph for its moves.
+    MoveRelated,
+    Significant,
+    /// On the stack, or merged into another node or a register.
+    Removed,
+}
+
+struct Node {
+    state: State,
+    pinned: bool,
+    brief: bool,
+    degree: u32,
+    allowed: RegSet,
+    cost: f32,
+    /// Itself, or what it was merged into.
+    alias: Reg,
+    /// Its moves, how many of them are undecided, and those that wait for the graph to shrink.
+    moves: SmallVec<[u32; 4]>,
+    undecided: u32,
+    waiting: SmallVec<[u32; 4]>,
+    /// The neighbours that it has gained by coalescing.
+    gained: SmallVec<[Temp; 4]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MoveState {
+    Ready,
+    Waiting,
+    Decided,
+}
+
+struct Colourer<'a, W> {
+    graph: &'a Graph,
+    watch: W,
+    nodes: Table<Temp, Node>,
+    gained_edges: FxHashSet<(Temp, Temp)>,
+    /// The state of each move of the graph, and how often it has been tried.
+    moves: Vec<(MoveState, u8)>,
+    /// Moves from this one on have not been tried. The heap has earlier ones to try again.
+    untried: u32,
+    retries: BinaryHeap<Reverse<u32>>,
+    simplify_list: Vec<Temp>,
+    freeze_list: Vec<Temp>,
+    /// Significant nodes that the heap has yet to take in.
+    spill_list: Vec<Temp>,
+    spill_heap: BinaryHeap<Reverse<(u64, Temp)>>,
+    stack: Vec<Temp>,
+}
+
+impl<'a, W: FnMut(Step)> Colourer<'a, W> {
+    fn new(graph: &'a Graph, watch: W) -> Self {
+        let nodes = graph.nodes.iter().map(|(temp, node)| Node {
+            state: State::Removed,
+            pinned: node.pinned,
+            brief: node.brief,
+            degree: graph.neighbours(temp).len() as u32,
+            allowed: node.allowed,
+            cost: node.cost,
+            alias: temp.into(),
+            moves: SmallVec::new(),
+            undecided: 0,
+            waiting: SmallVec::new(),
+            gained: SmallVec::new(),
+        });
+        let mut nodes: Table<Temp, Node> = nodes.collect();
+        for (&Move { temp, other, .. }, index) in graph.moves.iter().zip(0..) {
+            for side in [Some(temp), other.temp()].into_iter().flatten() {
+                nodes[side].moves.push(index);
+                nodes[side].undecided += 1;
+            }
+        }
+        let mut colourer = Self {
+            graph,
+            watch,
+            gained_edges: FxHashSet::default(),
+            moves: vec![(MoveState::Ready, 0); graph.moves.len()],
+            untried: 0,
+            retries: BinaryHeap::new(),
+            simplify_list: Vec::new(),
+            freeze_list: Vec::new(),
+            spill_list: Vec::new(),
+            spill_heap: BinaryHeap::new(),
+            stack: Vec::with_capacity(nodes.len()),
+            nodes,
+        };
+        graph.temps().for_each(|temp| colourer.enlist(temp));
+        colourer
+    }
+
+    fn due_state(&self, temp: Temp) -> State {
+        let node = &self.nodes[temp];
+        match node.undecided {
+            _ if node.degree as usize >= node.allowed.len() => State::Significant,
+            0 => State::Simplifiable,
+            _ => State::MoveRelated,
+        }
+    }
+
+    fn enlist(&mut self, temp: Temp) {
+        self.nodes[temp].state = self.due_state(temp);
+        match self.nodes[temp].state {
+            State::Simplifiable => self.simplify_list.push(temp),
+            State::MoveRelated => self.freeze_list.push(temp),
+            _ => self.spill_list.push(temp),
+        }
+    }
+
+    /// Moves a node to another worklist, if a change to it calls for that.
+    #[inline]
+    fn review(&mut self, temp: Temp) {
+        let state = self.nodes[temp].state;
+        if matches!(state, State::Simplifiable | State::Removed) || state == self.due_state(temp) {
+            return;
+        }
+        self.enlist(temp);
+        if state == State::Significant {
+            self.enable_moves(temp);
+            self.each_adjacent(temp, Self::enable_moves);
+        }
+    }
+
+    /// Every neighbour that it has had, whether still in the graph or not.
+    fn neighbours(&self, temp: Temp) -> impl Iterator<Item = Temp> {
+        self.graph.neighbours(temp).iter().chain(&self.nodes[temp].gained).copied()
+    }
+
+    fn neighbour_count(&self, temp: Temp) -> usize {
+        self.graph.neighbours(temp).len() + self.nodes[temp].gained.len()
+    }
+
+    fn significant_neighbours(&self, temp: Temp) -> impl Iterator<Item = Temp> {
+        self.neighbours(temp).filter(|&other| self.nodes[other].state == State::Significant)
+    }
+
+    #[inline]
+    fn each_adjacent(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
+        let original = self.graph.neighbours(temp);
+        for index in 0..self.neighbour_count(temp) {
+            let gained = || self.nodes[temp].gained[index - original.len()];
+            let other = original.get(index).copied().unwrap_or_else(gained);
+            if self.nodes[other].state != State::Removed {
+                visit(self, other);
+            }
+        }
+    }
+
+    fn interfere(&self, a: Temp, b: Temp) -> bool {
+        let both_gained = !self.nodes[a].gained.is_empty() && !self.nodes[b].gained.is_empty();
+        self.graph.interfere(a, b)
+            || both_gained && self.gained_edges.contains(&(a.min(b), a.max(b)))
+    }
+
+    fn alias(&self, mut reg: Reg) -> Reg {
+        while let Some(next) = reg.temp().map(|t| self.nodes[t].alias).filter(|&next| next != reg) {
+            reg = next;
+        }
+        reg
+    }
+
+    fn sides(&self, index: u32) -> (Reg, Reg) {
+        let Move { temp, other, .. } = self.graph.moves[index as usize];
+        (self.alias(temp.into()), self.alias(other))
+    }
+
+    fn simplify(&mut self, temp: Temp) {
+        self.nodes[temp].state = State::Removed;
+        self.stack.push(temp);
+        self.each_adjacent(temp, |this, other| {
+            this.nodes[other].degree -= 1;
+            if this.nodes[other].state == State::Significant {
+                this.review(other);
+            }
+        });
+    }
+
+    fn enable_moves(&mut self, temp: Temp) {
+        while let Some(index) = self.nodes[temp].waiting.pop() {
+            if let (state @ MoveState::Waiting, _) = &mut self.moves[index as usize] {
+                *state = MoveState::Ready;
+                self.retries.push(Reverse(index));
+            }
+        }
+    }
+
+    /// The most frequent move that is worth trying.
+    fn next_move(&mut self) -> Option<u32> {
+        self.retries.pop().map(|retry| retry.0).or_else(|| {
+            let index = self.untried;
+            ((index as usize) < self.moves.len()).then(|| self.untried += 1).map(|()| index)
+        })
+    }
+
+    fn coalesce(&mut self, index: u32) {
+        if self.moves[index as usize].0 == MoveState::Decided {
+            return;
+        }
+        let (a, b) = self.sides(index);
+        let (temp, other) = match (a.temp(), b.temp()) {
+            (Some(a), Some(b)) if self.neighbour_count(a) > self.neighbour_count(b) => {
+                (b, a.into())
+            }
+            (Some(a), _) => (a, b),
+            (None, Some(b)) => (b, a),
+            (None, None) => return self.decide(index),
+        };
+        let allowed = self.nodes[temp].allowed;
+        let constrained = match other.temp() {
+            Some(other) => other == temp || self.interfere(temp, other),
+            None => !allowed.contains(other),
+        };
+        let safe = !constrained
+            && match other.temp() {
+                Some(other) => {
+                    self.george(temp, other) || self.george(other, temp) || self.briggs(temp, other)
+                }
+                None => (self.significant_neighbours(temp))
+                    .all(|neighbour| !self.nodes[neighbour].allowed.contains(other)),
+            };
+        let (state, tries) = &mut self.moves[index as usize];
+        *tries += 1;
+        if safe {
+            (self.watch)(Step::Coalesce(temp, other));
+            self.combine(temp, other);
+        } else if !constrained && *tries < MOST_TRIES {
+            *state = MoveState::Waiting;
+            self.nodes[temp].waiting.push(index);
+            other.temp().into_iter().for_each(|other| self.nodes[other].waiting.push(index));
+            return;
+        }
+        self.decide(index);
+    }
+
+    /// George's test: whatever stands in the way of `temp` stands in the way of `into` already.
+    fn george(&self, temp: Temp, into: Temp) -> bool {
+        (self.nodes[into].allowed - self.nodes[temp].allowed).is_empty()
+            && self.neighbour_count(temp) <= MOST_NEIGHBOURS
+            && self.significant_neighbours(temp).all(|other| self.interfere(other, into))
+    }
+
+    /// Briggs's test: the merged node has fewer significant neighbours than registers.
+    fn briggs(&self, a: Temp, b: Temp) -> bool {
+        let registers = (self.nodes[a].allowed & self.nodes[b].allowed).len();
+        let only_of_a = self.significant_neighbours(a).filter(|&other| !self.interfere(other, b));
+        registers > 0
+            && self.neighbour_count(a) + self.neighbour_count(b) <= MOST_NEIGHBOURS
+            && self.significant_neighbours(b).chain(only_of_a).nth(registers - 1).is_none()
+    }
+
+    fn combine(&mut self, temp: Temp, into: Reg) {
+        self.enable_moves(temp);
+        let node = &mut self.nodes[temp];
+        (node.state, node.alias) = (State::Removed, into);
+        let Some(into) = into.temp() else {
+            return self.each_adjacent(temp, |this, other| {
+                let node = &mut this.nodes[other];
+                (node.degree, node.allowed) = (node.degree - 1, node.allowed - into.into());
+                this.review(other);
+            });
+        };
+        let mut moves = std::mem::take(&mut node.moves);
+        let Node { allowed, cost, pinned, brief, undecided, .. } = *node;
+        let merged = &mut self.nodes[into];
+        if moves.len() > merged.moves.len() {
+            std::mem::swap(&mut moves, &mut merged.moves);
+        }
+        merged.moves.extend_from_slice(&moves);
+        merged.allowed = merged.allowed & allowed;
+        merged.cost += cost;
+        merged.pinned &= pinned;
+        merged.brief &= brief;
+        merged.undecided += undecided;
+        self.each_adjacent(temp, |this, other| {
+            if this.interfere(other, into) {
+                this.nodes[other].degree -= 1;
+                return this.review(other);
+            }
+            this.gained_edges.insert((other.min(into), other.max(into)));
+            this.nodes[other].gained.push(into);
+            this.nodes[into].gained.push(other);
+            this.nodes[into].degree += 1;
+        });
+        if self.nodes[into].state == State::Significant {
+            self.spill_list.push(into);
+        }
+    }
+
+    /// Stops considering a move, whether it was coalesced or not.
+    fn decide(&mut self, index: u32) {
+        self.moves[index as usize].0 = MoveState::Decided;
+        let (a, b) = self.sides(index);
+        for temp in [a.temp(), b.temp()].into_iter().flatten() {
+            self.nodes[temp].undecided -= 1;
+            self.review(temp);
+        }
+    }
+
+    fn freeze_moves(&mut self, temp: Temp) {
+        for position in 0..self.nodes[temp].moves.len() {
+            let index = self.nodes[temp].moves[position];
+            if self.moves[index as usize].0 != MoveState::Decided {
+                self.decide(index);
+            }
+        }
+    }
+
+    /// Lower is better to spill: little cost for the neighbours that it would relieve.
+    fn spill_priority(&self, temp: Temp) -> u64 {
+        let Node { pinned, brief, cost, degree, .. } = self.nodes[temp];
+        let rank = if pinned { 2 } else { u64::from(brief) };
+        rank << 32 | u64::from((cost / (degree + 1) as f32).to_bits())
+    }
+
+    fn select_spill(&mut self) -> Option<Temp> {
+        loop {
+            while let Some(temp) = self.spill_list.pop() {
+                if self.nodes[temp].state == State::Significant {
+                    self.spill_heap.push(Reverse((self.spill_priority(temp), temp)));
+                }
+            }
+            let Reverse((priority, temp)) = self.spill_heap.pop()?;
+            // Priorities rise as degrees fall. One that is still within an eighth is good enough.
+            let current = self.spill_priority(temp) <= priority + (1 << 20);
+            if current && self.nodes[temp].state == State::Significant {
+                return Some(temp);
+            }
+            self.spill_list.push(temp);
+        }
+    }
+
+    fn assign_colours(mut self, palette: &Palette) -> Colouring {
+        for temp in self.nodes.keys() {
+            self.nodes[temp].alias = self.alias(temp.into());
+        }
+        let aliases: Table<Temp, Reg> = self.nodes.values().map(|node| node.alias).collect();
+        let mut colours: Colouring = vec![None; self.nodes.len()].into();
+        let colour_of =
+            |colours: &Colouring, reg: Reg| reg.temp().map_or(Some(reg), |t| colours[t]);
+        while let Some(temp) = self.stack.pop() {
+            let taken =
+                self.neighbours(temp).filter_map(|other| colour_of(&colours, aliases[other]));
+            let free = self.nodes[temp].allowed - taken.collect();
+            // A move that was not coalesced still vanishes if both its sides get one colour.
+            let (mut partner, mut hopeful) = (None::<(u32, Reg)>, free);
+            for &index in &self.nodes[temp].moves {
+                let (a, b) = self.sides(index);
+                let other = if a == temp.into() { b } else { a };
+                if let Some(colour) = colour_of(&colours, other) {
+                    if free.contains(colour) && partner.is_none_or(|best| index < best.0) {
+                        partner = Some((index, colour));
+                    }
+                } else if let Some(other) = other.temp() {
+                    let shared = hopeful & self.nodes[other].allowed;
+                    hopeful = if shared.is_empty() { hopeful } else { shared };
+                }
+            }
+            colours[temp] = partner.map(|best| best.1).or_else(|| palette.best(hopeful));
+            (self.watch)(Step::Select(temp, colours[temp]));
+        }
+        aliases.values().map(|&alias| colour_of(&colours, alias)).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! Register allocation by graph colouring (chapters 10 and 11), for any target.
+//!
+//! Each round finds what is live, builds the interference graph and colours it. Temps that get no
+//! colour are rewritten to live in memory, and the next round starts on the new code.
+//!
+//! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
+
+mod check;
+mod colour;
+mod graph;
+mod intervals;
+mod liveness;
+pub mod show;
+mod spill;
+
+pub use check::check;
+pub use colour::{Step, colour};
+pub use graph::{Graph, Move, Node};
+pub use liveness::{LiveSet, Liveness};
+
+use crate::codegen::{FEWEST_REGISTERS, Function, Instruction, Reg, RegSet, Registers};
+use crate::ir::{Kind, Temp};
+use crate::tac::Table;
+use spill::Spiller;
+
+/// The register of each temp in a graph. A temp with none is spilled.
+pub type Colouring = Table<Temp, Option<Reg>>;
+
+/// The registers to colour with.
+#[derive(Clone, Copy, Debug)]
+pub struct Palette {
+    pub registers: Registers,
+    general: RegSet,
+    vector: RegSet,
+}
+
+impl Palette {
+    /// With a limit on general registers, about a third of those kept are callee-saved.
+    pub fn new(registers: Registers, limit: Option<usize>) -> Self {
+        let all = registers.general.iter().copied();
+        let limit = limit.unwrap_or(usize::MAX).max(FEWEST_REGISTERS);
+        let saved = all.clone().filter(|&reg| registers.callee_saved.contains(reg));
+        let mut general: RegSet = saved.take(limit / 3).collect();
+        for reg in all {
+            if general.len() < limit {
+                general |= reg.into();
+            }
+        }
+        Self { registers, general, vector: registers.vector.iter().copied().collect() }
+    }
+
+    pub fn class(&self, kind: Kind) -> RegSet {
+        if kind == Kind::Vector { self.vector } else { self.general }
+    }
+
+    /// The member of a set that is cheapest to use.
+    pub fn best(&self, free: RegSet) -> Option<Reg> {
+        let Registers { general, vector, .. } = self.registers;
+        general.iter().chain(vector).copied().find(|&reg| free.contains(reg))
+    }
+}
+
+pub fn allocate<I: Instruction>(function: &mut Function<I>, palette: &Palette) {
+    allocate_with(function, palette, |_, graph| colour(graph, palette, |_| {}));
+}
+
+/// Allocates with any way of colouring a graph, which is called once for each round.
+pub fn allocate_with<I: Instruction>(
+    function: &mut Function<I>,
+    palette: &Palette,
+    mut colour: impl FnMut(&Function<I>, &Graph) -> Colouring,
+) {
+    let mut spiller = Spiller::default();
+    let crowd = intervals::crowd(function);
+    if !crowd.is_empty() {
+        spiller.spill(function, &crowd, None);
+    }
+    let colouring = loop {
+        let graph = Graph::new(function, &Liveness::new(function), palette, spiller.pinned());
+        let colouring = colour(function, &graph);
+        let spilled: Vec<Temp> = graph.temps().filter(|&temp| colouring[temp].is_none()).collect();
+        if spilled.is_empty() {
+            break colouring;
+        }
+        let progress = spilled.iter().any(|&temp| !graph.nodes[temp].pinned);
+        assert!(progress, "one instruction needs more registers than there are");
+        spiller.spill(function, &spilled, Some(&graph));
+    };
+    intervals::share_slots(function);
+    for block in function.blocks.values_mut() {
+        block.lines.retain_mut(|line| {
+            line.instr.regs_mut(|reg, _, _| {
+                if let Some(temp) = reg.temp() {
+                    *reg = colouring[temp].expect("the last round spills nothing");
+                }
+            });
+            line.instr.as_copy().is_none_or(|(dst, src)| dst != src)
+        });
+    }
+}

@@ -1,0 +1,141 @@
+//! Listings of the stages from instruction selection to colouring, for one function.
+
+use std::fmt::Write;
+
+use super::{Graph, LiveSet, Liveness, Palette, allocate_with, colour};
+use crate::codegen::{Function, Location, Reg, RegSet, Target};
+use crate::ir::{Globals, Temp, Temps};
+use crate::tac::Block;
+
+pub struct Listing<'a, T> {
+    pub target: &'a T,
+    pub globals: &'a Globals,
+    pub palette: Palette,
+}
+
+impl<T: Target> Listing<'_, T> {
+    pub fn instructions(&self, function: &Function<T::Instr>) -> String {
+        self.annotated(function, |_| Vec::new())
+    }
+
+    /// Each label and instruction, with what is live after it.
+    pub fn liveness(&self, function: &Function<T::Instr>) -> String {
+        let liveness = Liveness::new(function);
+        let mut live = LiveSet::new(function.temps.len());
+        let note = |live: &LiveSet| {
+            let mut temps = live.temps().to_vec();
+            temps.sort_unstable();
+            let regs = temps.into_iter().map(Reg::from).chain(live.machine.iter());
+            format!("live:{}", self.list(&function.temps, regs))
+        };
+        self.annotated(function, |block| {
+            live.reset(&liveness.live_out[block]);
+            let mut notes = vec![note(&live)];
+            for line in function.blocks[block].lines.iter().rev() {
+                live.step_back(&line.instr);
+                notes.push(note(&live));
+            }
+            notes
+        })
+    }
+
+    pub fn interference(&self, function: &Function<T::Instr>) -> String {
+        let graph = Graph::new(function, &Liveness::new(function), &self.palette, &[]);
+        let (temps, mut out) = (&function.temps, self.heading(function));
+        for temp in graph.temps() {
+            let machine: RegSet = self.palette.class(temps[temp].kind) - graph.nodes[temp].allowed;
+            let others = graph.neighbours(temp).iter().map(|&other| other.into());
+            let others = self.list(temps, others.chain(machine.iter()));
+            let _ = writeln!(out, "    {}:{others}", self.name(temps, temp.into()));
+        }
+        out += if graph.moves.is_empty() { "" } else { "moves\n" };
+        for copy in &graph.moves {
+            let (a, b) = (self.name(temps, copy.temp.into()), self.name(temps, copy.other));
+            let _ = writeln!(out, "    {a} <-> {b}");
+        }
+        out
+    }
+
+    /// What each round spills, the register of each temp in the last, and the code that results.
+    pub fn colouring(&self, mut function: Function<T::Instr>) -> String {
+        let (mut out, mut round) = (self.heading(&function), 0);
+        allocate_with(&mut function, &self.palette, |function, graph| {
+            let colouring = colour(graph, &self.palette, |_| {});
+            let temps = &function.temps;
+            let spilled: Vec<Temp> =
+                graph.temps().filter(|&temp| colouring[temp].is_none()).collect();
+            round += 1;
+            if !spilled.is_empty() {
+                let spilled = self.list(temps, spilled.into_iter().map(Reg::from));
+                let _ = writeln!(out, "round {round} spills{spilled}");
+                return colouring;
+            }
+            let used: RegSet = graph.temps().filter_map(|temp| colouring[temp]).collect();
+            let _ = writeln!(out, "round {round} colours with {} of the registers", used.len());
+            for reg in used.iter() {
+                let holds =
+                    graph.temps().filter(|&temp| colouring[temp] == Some(reg)).map(Reg::from);
+                let _ = writeln!(out, "    {}:{}", self.name(temps, reg), self.list(temps, holds));
+            }
+            colouring
+        });
+        self.blocks(&function, |_| Vec::new(), &mut out);
+        out
+    }
+
+    fn heading(&self, function: &Function<T::Instr>) -> String {
+        format!("function {}\n", self.globals.signatures[function.id].label)
+    }
+
+    fn annotated(
+        &self,
+        function: &Function<T::Instr>,
+        notes: impl FnMut(Block) -> Vec<String>,
+    ) -> String {
+        let mut out = self.heading(function);
+        self.blocks(function, notes, &mut out);
+        out
+    }
+
+    /// `notes` gives a block's comments from its last instruction back to its label, or none.
+    fn blocks(
+        &self,
+        function: &Function<T::Instr>,
+        mut notes: impl FnMut(Block) -> Vec<String>,
+        out: &mut String,
+    ) {
+        for (position, &block) in function.order.iter().enumerate() {
+            let (data, mut notes) = (&function.blocks[block], notes(block));
+            let instrs = data.lines.iter().map(|line| {
+                let mut text = String::from("    ");
+                self.target.show(function, block, &line.instr, &mut text);
+                text.replace('\t', " ")
+            });
+            for text in [format!("{block}:")].into_iter().chain(instrs) {
+                let _ = match notes.pop() {
+                    Some(note) => writeln!(out, "{text:40} # {note}"),
+                    None => writeln!(out, "{text}"),
+                };
+            }
+            match data.successors[..] {
+                [next] if function.order.get(position + 1) != Some(&next) => {
+                    let _ = writeln!(out, "    goto {next}");
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn name(&self, temps: &Temps, reg: Reg) -> String {
+        match reg.location() {
+            Location::Machine(number) => self.palette.registers.names[usize::from(number)].into(),
+            Location::Temp(temp) => self.globals.show_temp(temps, temp),
+            Location::Slot(slot) => slot.to_string(),
+        }
+    }
+
+    /// Each name with a space before it.
+    fn list(&self, temps: &Temps, regs: impl Iterator<Item = Reg>) -> String {
+        regs.flat_map(|reg| [" ".into(), self.name(temps, reg)]).collect()
+    }
+}

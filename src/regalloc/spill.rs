@@ -1,0 +1,230 @@
+//! Rewrites a function so that some of its temps need no register (section 11.1).
+//!
+//! A constant is made again where it is used. Any other temp gets a slot, which instructions name
+//! directly where they can, and otherwise reach through a new temp that lives for one instruction.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::Graph;
+use crate::codegen::{Function, Instruction, Line, Reg, Slot};
+use crate::ir::{Kind, Temp, Temps};
+use crate::tac::Table;
+
+#[derive(Default)]
+pub struct Spiller {
+    pinned: Vec<Temp>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Register,
+    Slot(Slot),
+    /// The position of the instruction that makes it, among the constants.
+    Constant(u32),
+}
+
+impl Spiller {
+    /// The temps that spilling has made.
+    pub fn pinned(&self) -> &[Temp] {
+        &self.pinned
+    }
+
+    pub fn spill<I: Instruction>(
+        &mut self,
+        function: &mut Function<I>,
+        spilled: &[Temp],
+        graph: Option<&Graph>,
+    ) {
+        let (mut homes, constants) = find_constants(function, spilled);
+        let stored: Vec<Temp> =
+            spilled.iter().copied().filter(|&temp| homes[temp] == Home::Register).collect();
+        for group in group_by_moves(&stored, graph) {
+            let kinds = group.iter().map(|&temp| function.temps[temp].kind);
+            let slot =
+                function.slots.push(kinds.max_by_key(|&kind| kind as u8).unwrap_or_default());
+            group.iter().for_each(|&temp| homes[temp] = Home::Slot(slot));
+        }
+        let mut rewriter = Rewriter {
+            homes,
+            constants,
+            temps: &mut function.temps,
+            pinned: &mut self.pinned,
+            lines: Vec::new(),
+        };
+        for block in function.blocks.values_mut() {
+            if block.lines.iter().any(|line| rewriter.touches(&line.instr)) {
+                block.lines.drain(..).for_each(|line| rewriter.rewrite(line));
+                block.lines.append(&mut rewriter.lines);
+            }
+        }
+    }
+}
+
+/// Finds the spilled temps whose only definition is a constant.
+fn find_constants<I: Instruction>(
+    function: &Function<I>,
+    spilled: &[Temp],
+) -> (Table<Temp, Home>, Vec<I>) {
+    let mut homes: Table<Temp, Home> = vec![Home::Register; function.temps.len()].into();
+    let mut undefined: Table<Temp, bool> = vec![false; function.temps.len()].into();
+    spilled.iter().for_each(|&temp| undefined[temp] = true);
+    let mut constants = Vec::new();
+    for Line { instr, .. } in function.lines() {
+        instr.regs(|reg, role| {
+            let Some(temp) = reg.temp().filter(|_| role.writes()) else { return };
+            homes[temp] = Home::Register;
+            if std::mem::take(&mut undefined[temp]) && instr.is_constant() {
+                homes[temp] = Home::Constant(constants.len() as u32);
+                constants.push(*instr);
+            }
+        });
+    }
+    (homes, constants)
+}
+
+/// Puts temps that are copied to each other in one group, unless they interfere. A group shares a
+/// slot, so those copies vanish.
+fn group_by_moves(temps: &[Temp], graph: Option<&Graph>) -> Vec<SmallVec<[Temp; 4]>> {
+    let mut groups: Vec<SmallVec<_>> =
+        temps.iter().map(|&temp| SmallVec::from_elem(temp, 1)).collect();
+    let Some(graph) = graph else { return groups };
+    let mut group_of: Table<Temp, Option<usize>> = vec![None; graph.nodes.len()].into();
+    temps.iter().enumerate().for_each(|(group, &temp)| group_of[temp] = Some(group));
+    let mut enemies = FxHashSet::default();
+    for copy in &graph.moves {
+        let other = copy.other.temp().and_then(|other| group_of[other]);
+        let (Some(a), Some(b)) = (group_of[copy.temp], other) else { continue };
+        let (small, large) = if groups[a].len() < groups[b].len() { (a, b) } else { (b, a) };
+        if a == b || enemies.contains(&(small, large)) {
+            continue;
+        }
+        let mut neighbours = groups[small].iter().flat_map(|&temp| graph.neighbours(temp));
+        if neighbours.any(|&other| group_of[other] == Some(large)) {
+            enemies.insert((small, large));
+            continue;
+        }
+        drop(neighbours);
+        for temp in std::mem::take(&mut groups[small]) {
+            group_of[temp] = Some(large);
+            groups[large].push(temp);
+        }
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
+}
+
+struct Rewriter<'a, I> {
+    homes: Table<Temp, Home>,
+    constants: Vec<I>,
+    temps: &'a mut Temps,
+    pinned: &'a mut Vec<Temp>,
+    lines: Vec<Line<I>>,
+}
+
+/// How one instruction mentions a spilled temp.
+struct Mentions {
+    temp: Temp,
+    read: bool,
+    written: bool,
+    /// It is mentioned once, in a place where a slot may stand.
+    may_be_slot: bool,
+}
+
+impl<I: Instruction> Rewriter<'_, I> {
+    fn home(&self, reg: Reg) -> Home {
+        reg.temp().map_or(Home::Register, |temp| self.homes[temp])
+    }
+
+    fn touches(&self, instr: &I) -> bool {
+        let mut touches = false;
+        instr.regs(|reg, _| touches |= self.home(reg) != Home::Register);
+        touches
+    }
+
+    fn fresh(&mut self, like: Temp) -> Reg {
+        let temp = self.temps.push(self.temps[like]);
+        self.pinned.push(temp);
+        temp.into()
+    }
+
+    /// The instruction that gives `dst` the value of a spilled temp.
+    fn fetch(&self, dst: Reg, temp: Temp, kind: Kind) -> I {
+        match self.homes[temp] {
+            Home::Register => unreachable!("only spilled temps are fetched"),
+            Home::Slot(slot) => I::copy(kind, dst, slot.into()),
+            Home::Constant(index) => {
+                let mut instr = self.constants[index as usize];
+                instr.regs_mut(|reg, _, _| *reg = dst);
+                instr
+            }
+        }
+    }
+
+    fn rewrite(&mut self, mut line: Line<I>) {
+        if !self.touches(&line.instr) {
+            return self.lines.push(line);
+        }
+        if let Some((dst, src)) = line.instr.as_copy() {
+            return self.rewrite_copy(line, dst, src);
+        }
+        let mut all = SmallVec::<[Mentions; 4]>::new();
+        let mut has_slot = false;
+        line.instr.regs_mut(|reg, role, may_be_slot| {
+            has_slot |= reg.slot().is_some();
+            let Some(temp) = reg.temp().filter(|&t| self.homes[t] != Home::Register) else {
+                return;
+            };
+            let (read, written) = (role.reads(), role.writes());
+            match all.iter_mut().find(|earlier| earlier.temp == temp) {
+                Some(earlier) => {
+                    let (read, written) = (read | earlier.read, written | earlier.written);
+                    *earlier = Mentions { temp, read, written, may_be_slot: false };
+                }
+                None => all.push(Mentions { temp, read, written, may_be_slot }),
+            }
+        });
+        let mut stores = SmallVec::<[I; 2]>::new();
+        for Mentions { temp, read, written, may_be_slot } in all {
+            let (home, kind) = (self.homes[temp], self.temps[temp].kind);
+            let stand_in = match home {
+                Home::Constant(_) if written => return,
+                Home::Slot(slot) if may_be_slot && !std::mem::replace(&mut has_slot, true) => {
+                    slot.into()
+                }
+                _ => {
+                    let fresh = self.fresh(temp);
+                    if read {
+                        self.lines.push(Line { instr: self.fetch(fresh, temp, kind), ..line });
+                    }
+                    if let (Home::Slot(slot), true) = (home, written) {
+                        stores.push(I::copy(kind, slot.into(), fresh));
+                    }
+                    fresh
+                }
+            };
+            line.instr
+                .regs_mut(|reg, _, _| *reg = if *reg == temp.into() { stand_in } else { *reg });
+        }
+        self.lines.push(line);
+        self.lines.extend(stores.into_iter().map(|instr| Line { instr, ..line }));
+    }
+
+    fn rewrite_copy(&mut self, line: Line<I>, dst: Reg, src: Reg) {
+        let like = dst.temp().or(src.temp()).expect("one side is spilled");
+        let kind = self.temps[like].kind;
+        let in_memory = |reg| if let Home::Slot(slot) = self.home(reg) { slot.into() } else { reg };
+        let (to, from): (Reg, Reg) = (in_memory(dst), in_memory(src));
+        if to == from {
+            return;
+        }
+        let constant = src.temp().filter(|&temp| matches!(self.homes[temp], Home::Constant(_)));
+        let indirect = to.slot().is_some() && (from.slot().is_some() || constant.is_some());
+        let via = if indirect { self.fresh(like) } else { to };
+        let instr = constant.map_or(I::copy(kind, via, from), |temp| self.fetch(via, temp, kind));
+        self.lines.push(Line { instr, ..line });
+        if indirect {
+            self.lines.push(Line { instr: I::copy(kind, to, via), ..line });
+        }
+    }
+}

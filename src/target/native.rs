@@ -1,0 +1,45 @@
+//! The steps that x86-64 and MIPS both take, from three-address code to allocated instructions.
+
+use rayon::prelude::*;
+
+use crate::codegen::{self, Function, Options, Target};
+use crate::ir::Globals;
+use crate::regalloc::{self, Palette};
+use crate::{stage, tac};
+
+/// Programs with fewer instructions are compiled sooner than threads can be started.
+const WORTH_THREADS: usize = 4000;
+
+/// Munches a function, allocates its registers and lays out its blocks.
+pub fn lower<T: Target>(
+    target: &T,
+    globals: &Globals,
+    function: &tac::Function,
+    options: &Options,
+) -> Function<T::Instr> {
+    let name = &globals.signatures[function.id].label;
+    let mut code = stage::run_on("munch", name, || target.munch(function));
+    let before = options.verify.then(|| code.blocks.clone());
+    let palette = Palette::new(target.registers(), options.registers);
+    stage::run_on("allocate", name, || {
+        regalloc::allocate(&mut code, &palette);
+        if let Some(Err(error)) = before.map(|before| regalloc::check(&before, &code.blocks)) {
+            panic!("the checker rejects the allocation {error}");
+        }
+    });
+    codegen::lay_out(&mut code);
+    code
+}
+
+/// Compiles every function, on several threads if that pays, and gives the results in order.
+pub fn each_function<R: Send>(
+    program: &tac::Program,
+    compile: impl Fn(&tac::Function) -> R + Sync + Send,
+) -> Vec<R> {
+    let sizes = program.functions.iter().map(tac::Function::size);
+    if sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0) < WORTH_THREADS {
+        program.functions.iter().map(compile).collect()
+    } else {
+        program.functions.par_iter().map(compile).collect()
+    }
+}

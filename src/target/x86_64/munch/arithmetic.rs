@@ -1,0 +1,207 @@
+//! Tiles for arithmetic on ints.
+//!
+//! A two-address instruction is a copy and then an operation. If coalescing leaves the copy before
+//! an addition, the peephole pass makes the pair a `lea`.
+
+use super::{Muncher, NEAR};
+use crate::codegen::{Instruction, Reg};
+use crate::ir::{BinOp, Kind, RelOp};
+use crate::tac::{Address, Op, Operand as Value};
+use crate::target::x86_64::instr::*;
+use crate::target::x86_64::pseudo::Abstract;
+
+use Size::{Long, Quad};
+
+fn alu(op: BinOp) -> Option<Alu> {
+    Some(match op {
+        BinOp::Plus => Alu::Add,
+        BinOp::Minus => Alu::Sub,
+        BinOp::And => Alu::And,
+        BinOp::Or => Alu::Or,
+        BinOp::Xor => Alu::Xor,
+        _ => return None,
+    })
+}
+
+impl Muncher<'_> {
+    pub(super) fn binary(&mut self, dst: Reg, op: BinOp, a: Value, b: Value) {
+        let (a, b) = if op.commutes() { self.overwritten_first(dst, a, b) } else { (a, b) };
+        if op == BinOp::Plus && self.sum_as_address(dst, a, b) {
+            return;
+        }
+        match (op, b.constant()) {
+            (BinOp::Minus, Some(value)) => {
+                self.binary(dst, BinOp::Plus, a, value.wrapping_neg().into())
+            }
+            (BinOp::Minus, _) if a == Value::Const(0) => {
+                self.move_into(Kind::Int, dst, b);
+                self.emit(Instr::Neg(dst.into()));
+            }
+            (BinOp::Mul, Some(factor)) => self.multiply_by(dst, a, factor),
+            (BinOp::LShift, Some(count)) => self.shift(dst, Shift::Shl, a, count),
+            (BinOp::RShift, Some(count)) => self.shift(dst, Shift::Shr, a, count),
+            (BinOp::ARShift, Some(count)) => self.shift(dst, Shift::Sar, a, count),
+            (BinOp::MulHigh(shift), Some(factor)) => {
+                self.multiply_high(dst, a, factor, shift, true)
+            }
+            (BinOp::UMulHigh(shift), Some(factor)) => {
+                self.multiply_high(dst, a, factor, shift, false)
+            }
+            (BinOp::Div | BinOp::Rem | BinOp::UDiv | BinOp::URem, _) => self.divide(dst, op, a, b),
+            (BinOp::Min | BinOp::Max, _) => {
+                let b = self.reg(b).into();
+                let result = self.workspace(Kind::Int, dst, b);
+                self.move_into(Kind::Int, result, a);
+                self.emit(Instr::Alu(Alu::Cmp, Long, result.into(), b));
+                let worse = if op == BinOp::Min { RelOp::Gt } else { RelOp::Lt };
+                self.emit(Instr::Cmov(worse, Long, result, b));
+                self.deliver(Kind::Int, dst, result);
+            }
+            _ => {
+                let b = self.operand(b);
+                let result = self.workspace(Kind::Int, dst, b);
+                self.move_into(Kind::Int, result, a);
+                self.emit(match alu(op) {
+                    Some(op) => Instr::Alu(op, Long, result.into(), b),
+                    None if op == BinOp::Mul => Instr::Mul(Long, result, b),
+                    None => unreachable!("{op:?} takes a constant"),
+                });
+                self.deliver(Kind::Int, dst, result);
+            }
+        }
+    }
+
+    /// Orders two operands so that the first is the better one to overwrite with the result.
+    pub(super) fn overwritten_first(&self, dst: Reg, a: Value, b: Value) -> (Value, Value) {
+        let merit = |value: Value| match value.temp() {
+            None => 0,
+            Some(_) if self.load_of(value).is_some() => 1,
+            Some(temp) if dst == temp.into() => 4,
+            Some(temp) => 2 + u8::from(self.tiler.uses(temp) == 1),
+        };
+        if merit(b) > merit(a) { (b, a) } else { (a, b) }
+    }
+
+    fn shift(&mut self, dst: Reg, op: Shift, value: Value, count: i32) {
+        self.move_into(Kind::Int, dst, value);
+        self.emit(Instr::Shift(op, Long, dst.into(), count as u8));
+    }
+
+    fn multiply_by(&mut self, dst: Reg, value: Value, factor: i32) {
+        match factor {
+            3 | 5 | 9 => {
+                let value = self.reg(value);
+                self.emit(Instr::Lea(
+                    Long,
+                    dst,
+                    Memory::at(value, 0).indexed(value, factor as u8 - 1),
+                ));
+            }
+            2.. if factor.count_ones() == 1 => {
+                self.shift(dst, Shift::Shl, value, factor.ilog2() as i32)
+            }
+            _ => {
+                let value = self.reg_or_memory(Kind::Int, value);
+                self.emit(Instr::MulImmediate(Long, dst, value, factor));
+            }
+        }
+    }
+
+    fn multiply_high(&mut self, dst: Reg, value: Value, factor: i32, shift: u8, signed: bool) {
+        let (mut value, product) = (self.reg(value), self.tiler.fresh(Kind::Pointer));
+        if signed {
+            let wide = self.tiler.fresh(Kind::Pointer);
+            self.emit(Instr::SignExtend(wide, value.into()));
+            value = wide;
+        }
+        if factor >= 0 {
+            self.emit(Instr::MulImmediate(Quad, product, value.into(), factor));
+        } else {
+            self.emit(Instr::MovAbs(product, u64::from(factor as u32).to_le_bytes()));
+            self.emit(Instr::Mul(Quad, product, value.into()));
+        }
+        // A logical shift first, which leaves the upper half zero.
+        self.emit(Instr::Shift(
+            Shift::Shr,
+            Quad,
+            product.into(),
+            32 + if signed { 0 } else { shift },
+        ));
+        self.emit(Abstract::copy(Kind::Int, dst, product));
+        if signed && shift > 0 {
+            self.emit(Instr::Shift(Shift::Sar, Long, dst.into(), shift));
+        }
+    }
+
+    fn divide(&mut self, dst: Reg, op: BinOp, a: Value, b: Value) {
+        let divisor = self.reg(b).into();
+        self.move_into(Kind::Int, RAX, a);
+        if matches!(op, BinOp::UDiv | BinOp::URem) {
+            self.move_into(Kind::Int, RDX, 0.into());
+            self.emit(Instr::Div(divisor));
+        } else {
+            self.emit(Instr::Cltd);
+            let safe = b.constant().is_some_and(|value| value != -1);
+            self.emit(if safe { Instr::Idiv(divisor).into() } else { Abstract::Divide(divisor) });
+        }
+        let result = if matches!(op, BinOp::Div | BinOp::UDiv) { RAX } else { RDX };
+        self.emit(Abstract::copy(Kind::Int, dst, result));
+    }
+
+    /// The temp and scale of a subtree that an address could compute as its index.
+    fn scaled(&self, value: Value) -> Option<(Reg, u8)> {
+        match *self.tiler.subtree(value)? {
+            Op::Binary(BinOp::Mul, Value::Temp(a), Value::Const(scale @ (2 | 4 | 8)))
+            | Op::Binary(BinOp::Mul, Value::Const(scale @ (2 | 4 | 8)), Value::Temp(a)) => {
+                Some((a.into(), scale as u8))
+            }
+            Op::Binary(BinOp::LShift, Value::Temp(a), Value::Const(count @ 1..=3)) => {
+                Some((a.into(), 1 << count))
+            }
+            _ => None,
+        }
+    }
+
+    /// Covers two or three operations with one `lea`, if the sum has that shape.
+    fn sum_as_address(&mut self, dst: Reg, a: Value, b: Value) -> bool {
+        let (mut terms, mut offset, mut inner) = ((a, b), 0, None);
+        if let Some(value) = b.constant().filter(|&value| i64::from(value).abs() < NEAR) {
+            match (self.tiler.subtree(a), self.scaled(a)) {
+                (Some(&Op::Binary(BinOp::Plus, x, y)), _) => (terms, inner) = ((x, y), Some(a)),
+                (_, Some((half, 2))) => {
+                    self.tiler.cover(a);
+                    self.emit(Instr::Lea(Long, dst, Memory::at(half, value).indexed(half, 1)));
+                    return true;
+                }
+                _ => return false,
+            }
+            offset = value;
+        }
+        let (base, index) = if self.scaled(terms.0).is_some() { (terms.1, terms.0) } else { terms };
+        let (Some(base), Some(plain)) = (base.temp(), index.temp()) else { return false };
+        let (index, scale) = match self.scaled(index) {
+            Some(scaled) => {
+                self.tiler.cover(index);
+                scaled
+            }
+            None if inner.is_some() => (plain.into(), 1),
+            None => return false,
+        };
+        inner.into_iter().for_each(|inner| self.tiler.cover(inner));
+        self.emit(Instr::Lea(Long, dst, Memory::at(base.into(), offset).indexed(index, scale)));
+        true
+    }
+
+    /// Covers a load, an operation and a store back to the same place with one instruction.
+    pub(super) fn modify_in_place(&mut self, address: Address, value: Value) -> bool {
+        let Some(&Op::Binary(op, a, b)) = self.tiler.subtree(value) else { return false };
+        let (old, other) =
+            if op.commutes() && self.load_of(a) != Some(address) { (b, a) } else { (a, b) };
+        let Some(op) = alu(op).filter(|_| self.load_of(old) == Some(address)) else { return false };
+        self.tiler.cover(value);
+        self.tiler.cover(old);
+        let (other, memory) = (self.reg_or_immediate(other), self.address(address));
+        self.emit(Instr::Alu(op, Long, memory.into(), other));
+        true
+    }
+}
