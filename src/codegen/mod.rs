@@ -30,6 +30,7 @@ pub struct Options {
     pub unchecked: bool,
     /// Colour with only this many general registers.
     pub registers: Option<usize>,
+    pub allocator: Allocator,
     /// Check each allocation by independent means.
     pub verify: bool,
     /// The program is one entry of an interactive session. Code compiled at other times calls it
@@ -38,6 +39,15 @@ pub struct Options {
     /// Limits in bytes, or 0 for the runtime's defaults.
     pub heap_size: u64,
     pub stack_size: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Allocator {
+    /// The book's iterated register coalescing
+    #[default]
+    Heuristic,
+    /// The same, but before it spills, search for a colouring by backtracking
+    Backtracking,
 }
 
 /// A processor, set up for one program.

@@ -108,7 +108,7 @@ pub struct Run {
     /// The program, or - for standard input
     pub file: PathBuf,
     /// Use the reference interpreter, which needs no tools and works on any processor
-    #[arg(long, conflicts_with_all = ["target", "no_checks", "registers", "disable", "remarks"])]
+    #[arg(long, conflicts_with_all = ["target", "no_checks", "registers", "allocator", "disable", "remarks"])]
     pub interpret: bool,
     #[command(flatten)]
     pub compile: Compile,

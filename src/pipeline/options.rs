@@ -28,6 +28,9 @@ pub struct Options {
     /// Let the allocator use only this many registers
     #[arg(long, value_name = "N", help_heading = INSIDE)]
     pub registers: Option<usize>,
+    /// How to colour the interference graph
+    #[arg(long, value_enum, default_value_t, help_heading = INSIDE)]
+    pub allocator: codegen::Allocator,
     /// Skip one of the passes that `tigerc passes` lists; may be repeated
     #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = INSIDE)]
     pub disable: Vec<String>,
@@ -77,6 +80,7 @@ impl Options {
             optimise: self.optimises(),
             unchecked: self.no_checks,
             registers: self.registers,
+            allocator: self.allocator,
             verify: self.verify,
             heap_size: self.heap.unwrap_or(0),
             stack_size: self.stack.unwrap_or(0),

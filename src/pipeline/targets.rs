@@ -74,6 +74,6 @@ fn listing(
         MachineStage::Instructions => listing.instructions(&function),
         MachineStage::Liveness => listing.liveness(&function),
         MachineStage::Interference => listing.interference(&function),
-        MachineStage::Colouring => listing.colouring(function),
+        MachineStage::Colouring => listing.colouring(function, options.allocator),
     }
 }

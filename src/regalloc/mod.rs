@@ -5,8 +5,10 @@
 //!
 //! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
 
+pub mod backtracking;
 mod check;
 mod colour;
+pub mod exact;
 mod graph;
 mod intervals;
 mod liveness;

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::exact::Instance;
 use super::{Graph, LiveSet, Liveness, Palette, allocate_with, colour};
-use crate::codegen::{Function, Location, Reg, RegSet, Target};
+use crate::codegen::{Allocator, Function, Location, Reg, RegSet, Target};
 use crate::ir::{Globals, Temp, Temps};
 use crate::tac::Block;
 
@@ -57,14 +58,21 @@ impl<T: Target> Listing<'_, T> {
     }
 
     /// What each round spills, the register of each temp in the last, and the code that results.
-    pub fn colouring(&self, mut function: Function<T::Instr>) -> String {
+    /// Each round opens with how the heuristic compares with an exact search.
+    pub fn colouring(&self, mut function: Function<T::Instr>, allocator: Allocator) -> String {
         let (mut out, mut round) = (self.heading(&function), 0);
         allocate_with(&mut function, &self.palette, |function, graph| {
-            let colouring = colour(graph, &self.palette, |_| {});
+            let mut colouring = colour(graph, &self.palette, |_| {});
             let temps = &function.temps;
+            let instance = Instance::new(graph, temps, &self.palette);
+            let report = instance.compare(&colouring, |limit| instance.search(limit, &mut |_| ()));
+            if allocator == Allocator::Backtracking {
+                instance.improve(&mut colouring);
+            }
             let spilled: Vec<Temp> =
                 graph.temps().filter(|&temp| colouring[temp].is_none()).collect();
             round += 1;
+            let _ = writeln!(out, "round {round}: {report}");
             if !spilled.is_empty() {
                 let spilled = self.list(temps, spilled.into_iter().map(Reg::from));
                 let _ = writeln!(out, "round {round} spills{spilled}");

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::codegen::{self, Function, Options, Target};
+use crate::codegen::{self, Allocator, Function, Options, Target};
 use crate::ir::Globals;
 use crate::regalloc::{self, Palette};
 use crate::{stage, tac};
@@ -22,7 +22,10 @@ pub fn lower<T: Target>(
     let before = options.verify.then(|| code.blocks.clone());
     let palette = Palette::new(target.registers(), options.registers);
     stage::run_on("allocate", name, || {
-        regalloc::allocate(&mut code, &palette);
+        match options.allocator {
+            Allocator::Heuristic => regalloc::allocate(&mut code, &palette),
+            Allocator::Backtracking => regalloc::exact::allocate(&mut code, &palette),
+        }
         if let Some(Err(error)) = before.map(|before| regalloc::check(&before, &code.blocks)) {
             panic!("the checker rejects the allocation {error}");
         }
