@@ -19,11 +19,13 @@ typedef struct {
     Slot *pointers, *end; /* the pointers always come last */
 } Layout;
 
+INLINE bool is_sequence(const Object *object) { return (object->header >> 4 & 0x3fff) == 0; }
+
 INLINE Layout layout_of(const Object *object) {
     uint32_t header = object->header;
     size_t data_words = header >> 4 & 0x3fff, pointers = header >> 18;
     size_t size = (data_words + pointers) * WORD;
-    if (data_words == 0) {
+    if (is_sequence(object)) {
         size_t length = (size_t)object->length;
         bool holds_pointers = pointers == TIGER_POINTERS >> 18;
         size_t bytes = holds_pointers ? length * WORD : length << 2 * pointers;

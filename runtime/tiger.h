@@ -67,8 +67,8 @@ extern int32_t tiger_has_vectors;
 
    The header and every field, but not the padding, are then stored with no write barrier, before
    anything else is allocated. Any function that allocates may collect, and may change heap_next.
-   Any word in a register or on the stack that points into an object, or just past its end, keeps
-   the object alive and in place. */
+   Any word in a register or on the stack that points into an object, or just past the end of a
+   sequence, keeps the object alive and in place. */
 void *tiger_allocate(size_t size);
 void *tiger_new_bytes(int32_t length, int32_t fill);
 void *tiger_new_ints(int32_t length, int32_t fill);

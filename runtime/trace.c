@@ -174,7 +174,8 @@ static Object *object_around(Word address, Trace trace) {
 
 enum { PIN_COST = 4 * WORD };
 
-/* Pins what the callers' frames may point into or just past. */
+/* Pins what the callers' frames may point into, and a sequence that they may point just past. The
+   same favour to a record would let each live object hold on to the one allocated before it. */
 NOINLINE static void pin_frames(Trace trace) {
     const AnyWord *word = __builtin_frame_address(0), *end = stack_base;
     const Word start = (Word)heap.start, size = heap.top * BLOCK;
@@ -183,7 +184,7 @@ NOINLINE static void pin_frames(Trace trace) {
         if (*word - start > size) continue;
         for (Word back = 0; back <= 1; back++) {
             Object *object = object_around(*word - back, trace);
-            if (!object) continue;
+            if (!object || (back && !is_sequence(object))) continue;
             keep_in_place(object);
             traced.roots += PIN_COST;
         }

@@ -1,50 +1,5 @@
 # Generated from platform.c by generate.py. Do not edit.
 
-rt.layout_of:	# 30 instructions
-	move	$v0, $a0
-	lw	$v1, 0($a1)
-	srl	$a2, $v1, 4
-	andi	$a2, $a2, 0x3fff
-	srl	$v1, $v1, 18
-	beq	$a2, $zero, rt.L2
-	addu	$a2, $a2, $v1
-	sll	$a2, $a2, 2
-rt.L3:
-	addu	$a1, $a1, $a2
-	sw	$a2, 0($v0)
-	sll	$v1, $v1, 2
-	subu	$v1, $a1, $v1
-	sw	$v1, 4($v0)
-	sw	$a1, 8($v0)
-	jr	$ra
-rt.L2:
-	lw	$a3, 4($a1)
-	li	$a0, 2
-	bne	$v1, $a0, rt.L4
-	sll	$a2, $a3, 2
-	addiu	$a2, $a2, 8
-	move	$v1, $a3
-	b	rt.L3
-rt.L4:
-	sll	$v1, $v1, 1
-	sllv	$a3, $a3, $v1
-	addiu	$a3, $a3, 11
-	li	$a2, -4
-	and	$a2, $a3, $a2
-	move	$v1, $zero
-	b	rt.L3
-
-rt.size_of:	# 9 instructions
-	addiu	$sp, $sp, -40
-	sw	$ra, 36($sp)
-	move	$a1, $a0
-	addiu	$a0, $sp, 16
-	jal	rt.layout_of
-	lw	$v0, 16($sp)
-	lw	$ra, 36($sp)
-	addiu	$sp, $sp, 40
-	jr	$ra
-
 rt.object_at:	# 15 instructions
 	la	$a2, rt.heap
 	sll	$v0, $a0, 5
@@ -80,8 +35,8 @@ rt.free_block:	# 22 instructions
 	lw	$a2, 8($v1)
 	lw	$a3, 32($v0)
 	move	$v1, $zero
-rt.L10:
-	bne	$v1, $a2, rt.L11
+rt.L4:
+	bne	$v1, $a2, rt.L5
 	lw	$a1, 8($v0)
 	subu	$v1, $a1, $v1
 	sw	$v1, 8($v0)
@@ -90,22 +45,22 @@ rt.L10:
 	movn	$v1, $a0, $a1
 	sw	$v1, 20($v0)
 	jr	$ra
-rt.L11:
+rt.L5:
 	addu	$a1, $v1, $a0
 	addu	$a1, $a3, $a1
 	sb	$zero, 0($a1)
 	addiu	$v1, $v1, 1
-	b	rt.L10
+	b	rt.L4
 
 rt.close_run:	# 12 instructions
 	la	$v0, tiger_state
 	lw	$a0, 0($v0)
 	lw	$v1, rt.nursery+12
 	sltu	$a1, $a0, $v1
-	beq	$a1, $zero, rt.L13
+	beq	$a1, $zero, rt.L7
 	li	$a1, 1
 	sw	$a1, 0($a0)
-rt.L13:
+rt.L7:
 	sw	$v1, 4($v0)
 	sw	$v1, 0($v0)
 	jr	$ra
@@ -119,14 +74,14 @@ rt.rescan_later:	# 18 instructions
 	lw	$v0, 36($v0)
 	addu	$v0, $v0, $a0
 	lbu	$v1, 27($v0)
-	bne	$v1, $zero, rt.L14
+	bne	$v1, $zero, rt.L8
 	li	$v1, 1
 	sb	$v1, 27($v0)
 	la	$v1, rt.grey
 	lw	$a0, 12($v1)
 	sw	$a0, 4($v0)
 	sw	$v0, 12($v1)
-rt.L14:
+rt.L8:
 	jr	$ra
 
 rt.set_budget:	# 24 instructions
@@ -159,25 +114,25 @@ rt.write_all:	# 34 instructions
 	la	$t1, tiger_streams
 	addu	$t1, $t1, $a0
 	li	$t2, 1
-rt.L19:
-	bne	$v1, $zero, rt.L23
+rt.L13:
+	bne	$v1, $zero, rt.L17
 	li	$v0, 1
 	jr	$ra
-rt.L23:
+rt.L17:
 	lw	$a0, 0($t1)
-	beq	$a0, $t2, rt.L24
+	beq	$a0, $t2, rt.L18
 	li	$v0, 15
 	move	$a1, $a3
 	move	$a2, $v1
 	syscall
-rt.L21:
-	bltz	$v0, rt.L25
+rt.L15:
+	bltz	$v0, rt.L19
 	addu	$a3, $a3, $v0
 	subu	$v1, $v1, $v0
-	b	rt.L19
-rt.L24:
+	b	rt.L13
+rt.L18:
 	move	$t0, $zero
-rt.L20:
+rt.L14:
 	addu	$a0, $a3, $t0
 	li	$v0, 11
 	lbu	$a0, 0($a0)
@@ -185,10 +140,10 @@ rt.L20:
 	move	$a2, $zero
 	syscall
 	addiu	$t0, $t0, 1
-	bne	$v1, $t0, rt.L20
+	bne	$v1, $t0, rt.L14
 	move	$v0, $v1
-	b	rt.L21
-rt.L25:
+	b	rt.L15
+rt.L19:
 	move	$v0, $zero
 	jr	$ra
 
@@ -201,11 +156,11 @@ rt.platform_commit:	# 13 instructions
 	syscall
 	move	$a0, $v0
 	sltu	$v0, $v0, $a3
-	beq	$v0, $zero, rt.L27
+	beq	$v0, $zero, rt.L21
 	li	$v0, 9
 	subu	$a0, $a3, $a0
 	syscall
-rt.L27:
+rt.L21:
 	jr	$ra
 
 rt.claim_blocks:	# 65 instructions
@@ -244,10 +199,10 @@ rt.claim_blocks:	# 65 instructions
 	move	$v1, $a0
 	li	$v0, 1
 	li	$a3, 6
-rt.L30:
+rt.L24:
 	addiu	$v1, $v1, 32
 	sltu	$a2, $v0, $s1
-	bne	$a2, $zero, rt.L31
+	bne	$a2, $zero, rt.L25
 	lbu	$s2, 26($a0)
 	li	$a2, 32
 	move	$a1, $zero
@@ -256,13 +211,13 @@ rt.L30:
 	sw	$s1, 8($v0)
 	sh	$s0, 20($v0)
 	sb	$s2, 26($v0)
-	beq	$s0, $zero, rt.L29
+	beq	$s0, $zero, rt.L23
 	li	$v0, 65535
 	divu	$zero, $v0, $s0
 	mflo	$v0
 	addiu	$v0, $v0, 1
 	sw	$v0, 16($a0)
-rt.L29:
+rt.L23:
 	move	$v0, $a0
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
@@ -270,12 +225,12 @@ rt.L29:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L31:
+rt.L25:
 	addu	$a2, $a1, $v0
 	sb	$a3, 0($a2)
 	sw	$v0, 8($v1)
 	addiu	$v0, $v0, 1
-	b	rt.L30
+	b	rt.L24
 
 rt.take_block:	# 25 instructions
 	addiu	$sp, $sp, -24
@@ -284,23 +239,23 @@ rt.take_block:	# 25 instructions
 	jal	rt.available_blocks
 	move	$v1, $v0
 	move	$v0, $zero
-	beq	$v1, $zero, rt.L37
+	beq	$v1, $zero, rt.L31
 	move	$a3, $a1
 	la	$v1, rt.heap
 	lw	$v0, 20($v1)
 	lw	$t0, 32($v1)
-rt.L39:
+rt.L33:
 	addu	$a0, $t0, $v0
 	lbu	$a1, 0($a0)
 	move	$a0, $v0
 	addiu	$v0, $v0, 1
-	bne	$a1, $zero, rt.L39
+	bne	$a1, $zero, rt.L33
 	sw	$v0, 20($v1)
 	li	$a1, 1
 	jal	rt.claim_blocks
 	li	$v1, 1
 	sb	$v1, 26($v0)
-rt.L37:
+rt.L31:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -316,9 +271,9 @@ rt.push_grey:	# 11 instructions
 	la	$a1, rt.grey
 	lw	$v0, 4($a1)
 	lw	$a2, 8($a1)
-	bne	$v0, $a2, rt.L46
+	bne	$v0, $a2, rt.L40
 	j	rt.rescan_later
-rt.L46:
+rt.L40:
 	addiu	$a0, $v0, 4
 	sw	$a0, 4($a1)
 	sw	$v1, 0($v0)
@@ -339,9 +294,9 @@ rt.refill_class:	# 89 instructions
 	sltiu	$s5, $a1, 17
 	li	$s2, 32
 	li	$s4, -1
-rt.L53:
+rt.L47:
 	lw	$v0, 16($s0)
-	beq	$v0, $zero, rt.L48
+	beq	$v0, $zero, rt.L42
 	lw	$v0, 4($s0)
 	addiu	$v0, $v0, 4
 	sw	$v0, 4($s0)
@@ -350,7 +305,7 @@ rt.L53:
 	lw	$v0, 8($s0)
 	addu	$v0, $v0, $v1
 	sw	$v0, 8($s0)
-rt.L49:
+rt.L43:
 	lw	$v0, 16($s0)
 	sltiu	$a0, $v0, 33
 	move	$v1, $s2
@@ -364,9 +319,9 @@ rt.L49:
 	srlv	$v1, $s4, $v1
 	and	$v0, $v0, $v1
 	sw	$v0, 0($s0)
-	beq	$v0, $zero, rt.L53
+	beq	$v0, $zero, rt.L47
 	li	$v0, 1
-rt.L52:
+rt.L46:
 	lw	$ra, 44($sp)
 	lw	$s5, 40($sp)
 	lw	$s4, 36($sp)
@@ -376,11 +331,11 @@ rt.L52:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
-rt.L48:
+rt.L42:
 	lw	$v0, 20($s0)
-	bne	$v0, $zero, rt.L50
+	bne	$v0, $zero, rt.L44
 	move	$a1, $s1
-	bne	$s5, $zero, rt.L51
+	bne	$s5, $zero, rt.L45
 	addiu	$v0, $s1, -1
 	clz	$v1, $v0
 	li	$a0, 29
@@ -390,11 +345,11 @@ rt.L48:
 	addu	$v0, $v0, $v1
 	subu	$v1, $zero, $v1
 	and	$a1, $v0, $v1
-rt.L51:
+rt.L45:
 	li	$a0, 4
 	jal	rt.take_block
-	beq	$v0, $zero, rt.L55
-rt.L50:
+	beq	$v0, $zero, rt.L49
+rt.L44:
 	lw	$v1, 0($v0)
 	sw	$v1, 20($s0)
 	la	$a0, rt.heap
@@ -415,10 +370,10 @@ rt.L50:
 	divu	$zero, $s3, $v0
 	mflo	$v0
 	sw	$v0, 16($s0)
-	b	rt.L49
-rt.L55:
+	b	rt.L43
+rt.L49:
 	move	$v0, $zero
-	b	rt.L52
+	b	rt.L46
 
 rt.copy_reaching_back:	# 34 instructions
 	addiu	$sp, $sp, -40
@@ -432,10 +387,10 @@ rt.copy_reaching_back:	# 34 instructions
 	move	$s0, $a2
 	sltiu	$v0, $a2, 9
 	move	$a0, $zero
-	beq	$v0, $zero, rt.L60
+	beq	$v0, $zero, rt.L54
 	addiu	$s0, $a2, -8
 	li	$a2, 8
-rt.L66:
+rt.L60:
 	addu	$a1, $s2, $s0
 	addu	$a0, $s1, $s0
 	lw	$ra, 36($sp)
@@ -445,47 +400,92 @@ rt.L66:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.memcpy
-rt.L61:
+rt.L55:
 	li	$a2, 16
 	addu	$a1, $s2, $a0
 	addu	$a0, $s1, $a0
 	jal	rt.memcpy
 	move	$a0, $s3
-rt.L60:
+rt.L54:
 	addiu	$s3, $a0, 16
 	sltu	$v0, $s3, $s0
-	bne	$v0, $zero, rt.L61
+	bne	$v0, $zero, rt.L55
 	addiu	$s0, $s0, -16
 	li	$a2, 16
-	b	rt.L66
+	b	rt.L60
 
 rt.next_marked:	# 25 instructions
 	sll	$a0, $a0, 6
 	lw	$v1, rt.heap+40
 	addu	$v1, $v1, $a0
 	li	$a0, -32
-rt.L68:
+rt.L62:
 	sltiu	$v0, $a1, 512
-	bne	$v0, $zero, rt.L71
+	bne	$v0, $zero, rt.L65
 	li	$v0, 512
 	jr	$ra
-rt.L71:
+rt.L65:
 	srl	$v0, $a1, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $v1, $v0
 	lw	$v0, 0($v0)
 	srlv	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L69
+	beq	$v0, $zero, rt.L63
 	subu	$v1, $zero, $v0
 	and	$v0, $v0, $v1
 	clz	$v0, $v0
 	subu	$a1, $a1, $v0
 	addiu	$v0, $a1, 31
 	jr	$ra
-rt.L69:
+rt.L63:
 	addiu	$a1, $a1, 32
 	and	$a1, $a1, $a0
+	b	rt.L62
+
+rt.layout_of:	# 30 instructions
+	move	$v0, $a0
+	lw	$v1, 0($a1)
+	srl	$a2, $v1, 4
+	andi	$a2, $a2, 0x3fff
+	srl	$v1, $v1, 18
+	beq	$a2, $zero, rt.L67
+	addu	$a2, $a2, $v1
+	sll	$a2, $a2, 2
+rt.L68:
+	addu	$a1, $a1, $a2
+	sw	$a2, 0($v0)
+	sll	$v1, $v1, 2
+	subu	$v1, $a1, $v1
+	sw	$v1, 4($v0)
+	sw	$a1, 8($v0)
+	jr	$ra
+rt.L67:
+	lw	$a3, 4($a1)
+	li	$a0, 2
+	bne	$v1, $a0, rt.L69
+	sll	$a2, $a3, 2
+	addiu	$a2, $a2, 8
+	move	$v1, $a3
 	b	rt.L68
+rt.L69:
+	sll	$v1, $v1, 1
+	sllv	$a3, $a3, $v1
+	addiu	$a3, $a3, 11
+	li	$a2, -4
+	and	$a2, $a3, $a2
+	move	$v1, $zero
+	b	rt.L68
+
+rt.size_of:	# 9 instructions
+	addiu	$sp, $sp, -40
+	sw	$ra, 36($sp)
+	move	$a1, $a0
+	addiu	$a0, $sp, 16
+	jal	rt.layout_of
+	lw	$v0, 16($sp)
+	lw	$ra, 36($sp)
+	addiu	$sp, $sp, 40
+	jr	$ra
 
 rt.occupancy:	# 68 instructions
 	move	$t0, $a0
@@ -1410,7 +1410,7 @@ rt.L234:
 	li	$v0, 1
 	jr	$ra
 
-rt.pin_frames:	# 205 instructions
+rt.pin_frames:	# 216 instructions
 	addiu	$sp, $sp, -96
 	sw	$ra, 92($sp)
 	sw	$fp, 88($sp)
@@ -1426,22 +1426,22 @@ rt.pin_frames:	# 205 instructions
 	sw	$a0, 96($fp)
 	move	$s2, $fp
 	lw	$v0, rt.stack_base
-	sw	$v0, 40($fp)
-	la	$s4, rt.heap
-	lw	$s3, 0($s4)
-	lw	$v0, 16($s4)
+	sw	$v0, 44($fp)
+	la	$s6, rt.heap
+	lw	$s3, 0($s6)
+	lw	$v0, 16($s6)
 	sw	$v0, 32($fp)
 	sll	$v0, $v0, 11
 	sw	$v0, 52($fp)
-	la	$s7, rt.traced
-	lw	$v0, 40($fp)
+	la	$s4, rt.traced
+	lw	$v0, 44($fp)
 	subu	$v0, $v0, $fp
 	srl	$v0, $v0, 1
-	sw	$v0, 8($s7)
+	sw	$v0, 8($s4)
 rt.L239:
-	lw	$v0, 40($fp)
+	lw	$v0, 44($fp)
 	sltu	$v0, $s2, $v0
-	bne	$v0, $zero, rt.L263
+	bne	$v0, $zero, rt.L264
 	move	$sp, $fp
 	lw	$ra, 92($sp)
 	lw	$fp, 88($sp)
@@ -1455,59 +1455,73 @@ rt.L239:
 	lw	$s0, 56($sp)
 	addiu	$sp, $sp, 96
 	jr	$ra
-rt.L263:
+rt.L264:
 	lw	$s1, 0($s2)
 	subu	$v1, $s1, $s3
 	lw	$v0, 52($fp)
 	sltu	$v0, $v0, $v1
 	beq	$v0, $zero, rt.L240
-rt.L262:
+rt.L243:
 	addiu	$s2, $s2, 4
 	b	rt.L239
 rt.L240:
-	srl	$s6, $v1, 11
+	srl	$s7, $v1, 11
 	lw	$v0, 32($fp)
-	sltu	$v0, $s6, $v0
-	sw	$zero, 48($fp)
-	beq	$v0, $zero, rt.L242
+	sltu	$v0, $s7, $v0
+	sw	$zero, 40($fp)
+	bne	$v0, $zero, rt.L241
+rt.L247:
+	lw	$v0, 40($fp)
+	li	$v1, 1
+	beq	$v0, $v1, rt.L243
+rt.L242:
+	lw	$s1, 0($s2)
+	addiu	$s1, $s1, -1
+	subu	$v1, $s1, $s3
+	srl	$s7, $v1, 11
+	lw	$v0, 32($fp)
+	sltu	$v0, $s7, $v0
+	beq	$v0, $zero, rt.L243
+	li	$v0, 1
+	sw	$v0, 40($fp)
 rt.L241:
-	lw	$v0, 32($s4)
-	addu	$a0, $v0, $s6
+	lw	$v0, 32($s6)
+	addu	$a0, $v0, $s7
 	lbu	$a0, 0($a0)
 	li	$v1, 6
-	bne	$a0, $v1, rt.L243
-	lw	$a0, 36($s4)
-	sll	$a1, $s6, 5
+	bne	$a0, $v1, rt.L244
+	lw	$a0, 36($s6)
+	sll	$a1, $s7, 5
 	addu	$a0, $a0, $a1
 	lw	$a0, 8($a0)
-	subu	$s6, $s6, $a0
-rt.L243:
-	addu	$v0, $v0, $s6
+	subu	$s7, $s7, $a0
+rt.L244:
+	addu	$v0, $v0, $s7
 	lbu	$v0, 0($v0)
 	lw	$v1, 96($fp)
-	bne	$v1, $zero, rt.L244
+	bne	$v1, $zero, rt.L245
 	addiu	$a0, $v0, -1
 	sltiu	$a0, $a0, 2
-	beq	$a0, $zero, rt.L242
+	beq	$a0, $zero, rt.L247
 	li	$v1, 2
-	beq	$v0, $v1, rt.L266
-	sll	$v0, $s6, 11
+	beq	$v0, $v1, rt.L267
+	sll	$v0, $s7, 11
 	sw	$v0, 36($fp)
 	addu	$s0, $s3, $v0
 	subu	$s0, $s1, $s0
 	srl	$s0, $s0, 2
-	sll	$v0, $s6, 6
-	lw	$a0, 44($s4)
+	sll	$v0, $s7, 6
+	lw	$a0, 44($s6)
 	addu	$a0, $a0, $v0
 	move	$s5, $a0
-rt.L248:
-	sll	$v0, $s6, 5
-	lw	$v1, 36($s4)
-	addu	$v0, $v1, $v0
-	sw	$v0, 44($fp)
+rt.L249:
+	sll	$v0, $s7, 5
+	lw	$a1, 36($s6)
+	addu	$v0, $a1, $v0
+	sw	$v0, 48($fp)
 	lbu	$v0, 28($v0)
-	beq	$v0, $zero, rt.L251
-rt.L281:
+	beq	$v0, $zero, rt.L252
+rt.L282:
 	addiu	$s0, $s0, 1
 	addiu	$a0, $s0, -1
 	srl	$v0, $a0, 5
@@ -1516,79 +1530,83 @@ rt.L281:
 	subu	$a1, $zero, $s0
 	lw	$v0, 0($v0)
 	sllv	$v0, $v0, $a1
-rt.L283:
-	beq	$v0, $zero, rt.L259
+rt.L284:
+	beq	$v0, $zero, rt.L260
 	clz	$v0, $v0
 	subu	$s0, $s0, $v0
 	addiu	$a1, $s0, -1
-	bne	$s0, $zero, rt.L247
-rt.L242:
-	lw	$v0, 48($fp)
-	li	$v1, 1
-	beq	$v0, $v1, rt.L262
-	lw	$s1, 0($s2)
-	addiu	$s1, $s1, -1
-	subu	$v1, $s1, $s3
-	srl	$s6, $v1, 11
-	lw	$v0, 32($fp)
-	sltu	$v0, $s6, $v0
-	beq	$v0, $zero, rt.L262
-	li	$v0, 1
-	sw	$v0, 48($fp)
-	b	rt.L241
-rt.L244:
-	beq	$v0, $zero, rt.L242
+	beq	$s0, $zero, rt.L247
+rt.L248:
+	move	$a0, $s7
+	jal	rt.object_at
+	move	$a0, $v0
+	subu	$s1, $s1, $v0
+	sw	$v0, 36($fp)
+	jal	rt.size_of
+	sltu	$s1, $s1, $v0
+	beq	$s1, $zero, rt.L247
+	lw	$a0, 36($fp)
+	beq	$a0, $zero, rt.L247
+	lw	$v0, 40($fp)
+	bne	$v0, $zero, rt.L263
+	jal	rt.keep_in_place
+	lw	$v0, 8($s4)
+	addiu	$v0, $v0, 16
+	sw	$v0, 8($s4)
+	b	rt.L242
+rt.L245:
+	beq	$v0, $zero, rt.L247
 	li	$v1, 2
-	beq	$v0, $v1, rt.L266
+	beq	$v0, $v1, rt.L267
 	li	$a0, 5
 	move	$a1, $zero
-	beq	$v0, $a0, rt.L247
-	sll	$v1, $s6, 11
+	beq	$v0, $a0, rt.L248
+	sll	$v1, $s7, 11
 	sw	$v1, 36($fp)
 	addu	$s0, $s3, $v1
 	subu	$s0, $s1, $s0
 	srl	$s0, $s0, 2
-	sll	$a0, $s6, 6
-	lw	$t1, 44($s4)
+	sll	$a0, $s7, 6
+	lw	$t1, 44($s6)
 	addu	$s5, $t1, $a0
 	move	$a0, $s5
 	li	$a1, 1
-	beq	$v0, $a1, rt.L248
+	beq	$v0, $a1, rt.L249
 	li	$a0, 4
-	bne	$v0, $a0, rt.L281
-	lw	$v0, 36($s4)
-	sll	$a0, $s6, 5
+	bne	$v0, $a0, rt.L282
+	lw	$v0, 36($s6)
+	sll	$a0, $s7, 5
 	addu	$v0, $v0, $a0
 	lhu	$v0, 20($v0)
 	divu	$zero, $s0, $v0
 	mflo	$s0
-	b	rt.L281
-rt.L251:
+	b	rt.L282
+rt.L252:
 	li	$a2, 64
 	move	$a1, $zero
 	jal	rt.memset
 	move	$t0, $zero
 	li	$t2, 1
-rt.L255:
+rt.L256:
 	sll	$a1, $t0, 2
 	lw	$v0, 36($fp)
 	addu	$a1, $a1, $v0
 	addu	$a1, $s3, $a1
 	lw	$v0, 0($a1)
 	andi	$v0, $v0, 0x1
-	beq	$v0, $zero, rt.L253
+	beq	$v0, $zero, rt.L254
 	move	$a1, $t0
-	move	$a0, $s6
+	move	$a0, $s7
 	jal	rt.next_marked
 	move	$t0, $v0
-rt.L254:
+rt.L255:
 	sltiu	$v0, $t0, 512
-	bne	$v0, $zero, rt.L255
+	bne	$v0, $zero, rt.L256
 	li	$v0, 1
-	lw	$v1, 44($fp)
+	lw	$v1, 48($fp)
 	sb	$v0, 28($v1)
-	b	rt.L281
-rt.L253:
+	b	rt.L282
+rt.L254:
 	srl	$v0, $t0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
@@ -1601,35 +1619,30 @@ rt.L253:
 	lw	$v0, 16($fp)
 	srl	$v0, $v0, 2
 	addu	$t0, $t0, $v0
-	b	rt.L254
-rt.L259:
+	b	rt.L255
+rt.L260:
 	li	$v0, -32
 	and	$s0, $a0, $v0
 	addiu	$a0, $s0, -1
-	beq	$s0, $zero, rt.L242
+	beq	$s0, $zero, rt.L247
 	srl	$v0, $a0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
 	lw	$v0, 0($v0)
-	b	rt.L283
-rt.L266:
+	b	rt.L284
+rt.L267:
 	move	$a1, $zero
-rt.L247:
-	move	$a0, $s6
-	jal	rt.object_at
-	move	$t0, $v0
-	subu	$s1, $s1, $v0
-	move	$a0, $v0
-	jal	rt.size_of
-	sltu	$s1, $s1, $v0
-	beq	$s1, $zero, rt.L242
-	beq	$t0, $zero, rt.L242
-	move	$a0, $t0
+	b	rt.L248
+rt.L263:
+	lw	$v0, 0($a0)
+	srl	$v0, $v0, 4
+	andi	$v0, $v0, 0x3fff
+	bne	$v0, $zero, rt.L243
 	jal	rt.keep_in_place
-	lw	$v0, 8($s7)
+	lw	$v0, 8($s4)
 	addiu	$v0, $v0, 16
-	sw	$v0, 8($s7)
-	b	rt.L242
+	sw	$v0, 8($s4)
+	b	rt.L243
 
 rt.pin_registers_and_frames:	# 25 instructions
 	addiu	$sp, $sp, -56
@@ -1672,31 +1685,31 @@ rt.trace_heap:	# 61 instructions
 	sw	$zero, rt.traced
 	jal	rt.pin_registers_and_frames
 	move	$s0, $zero
-rt.L288:
+rt.L289:
 	lw	$v1, rt.program
 	lw	$v0, 8($v1)
 	sltu	$v0, $s0, $v0
-	bne	$v0, $zero, rt.L289
+	bne	$v0, $zero, rt.L290
 	jalr	$s2
-rt.L290:
+rt.L291:
 	la	$v1, rt.grey
 	lw	$v0, 12($v1)
-	bne	$v0, $zero, rt.L293
+	bne	$v0, $zero, rt.L294
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
 	lw	$s1, 20($sp)
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L289:
+rt.L290:
 	sll	$v0, $s0, 2
 	lw	$a0, 4($v1)
 	move	$a1, $s1
 	addu	$a0, $a0, $v0
 	jal	rt.visit
 	addiu	$s0, $s0, 1
-	b	rt.L288
-rt.L293:
+	b	rt.L289
+rt.L294:
 	lw	$s1, rt.heap+36
 	subu	$s1, $v0, $s1
 	sra	$s1, $s1, 5
@@ -1704,12 +1717,12 @@ rt.L293:
 	lw	$v0, 4($v0)
 	sw	$v0, 12($v1)
 	move	$a1, $zero
-rt.L296:
+rt.L297:
 	move	$a0, $s1
 	jal	rt.next_marked
 	move	$s0, $v0
 	sltiu	$v0, $v0, 512
-	beq	$v0, $zero, rt.L290
+	beq	$v0, $zero, rt.L291
 	move	$a1, $s0
 	move	$a0, $s1
 	jal	rt.object_at
@@ -1717,7 +1730,7 @@ rt.L296:
 	jal	rt.push_grey
 	jalr	$s2
 	addiu	$a1, $s0, 1
-	b	rt.L296
+	b	rt.L297
 
 rt.collect_minor:	# 106 instructions
 	addiu	$sp, $sp, -24
@@ -1734,8 +1747,8 @@ rt.collect_minor:	# 106 instructions
 	li	$t5, 5
 	li	$t7, 3
 	li	$t8, 2
-rt.L298:
-	bne	$t0, $zero, rt.L304
+rt.L299:
+	bne	$t0, $zero, rt.L305
 	sw	$zero, rt.nursery+8
 	sw	$zero, rt.nursery
 	sw	$zero, tiger_state
@@ -1752,18 +1765,18 @@ rt.L298:
 	lw	$v0, 4($v1)
 	srl	$v0, $v0, 1
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L305
+	bne	$a0, $zero, rt.L306
 	lw	$a0, 4($t2)
 	srl	$a0, $a0, 1
 	addu	$a0, $a0, $t1
 	lw	$v0, 0($v1)
 	srl	$a1, $v0, 2
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L306
+	beq	$a1, $zero, rt.L307
 	sll	$v0, $v0, 2
-rt.L311:
+rt.L312:
 	sw	$v0, 0($v1)
-rt.L307:
+rt.L308:
 	lw	$v0, 0($v1)
 	li	$a0, 32768
 	sltu	$a1, $v0, $a0
@@ -1777,11 +1790,11 @@ rt.L307:
 	sltu	$a0, $v0, $a0
 	movz	$v0, $a1, $a0
 	sw	$v0, 0($v1)
-rt.L305:
+rt.L306:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	j	rt.set_budget
-rt.L304:
+rt.L305:
 	la	$a3, rt.heap
 	lw	$a2, 36($a3)
 	subu	$a2, $t0, $a2
@@ -1789,13 +1802,13 @@ rt.L304:
 	move	$a1, $zero
 	move	$a0, $a2
 	jal	rt.next_marked
-	bne	$v0, $t6, rt.L299
+	bne	$v0, $t6, rt.L300
 	move	$a0, $a2
 	jal	rt.free_block
-rt.L300:
+rt.L301:
 	lw	$t0, 0($t0)
-	b	rt.L298
-rt.L299:
+	b	rt.L299
+rt.L300:
 	lw	$v0, 32($a3)
 	addu	$v0, $v0, $a2
 	lbu	$v1, 0($v0)
@@ -1805,29 +1818,29 @@ rt.L299:
 	sb	$a0, 0($v0)
 	sb	$zero, 28($t0)
 	lbu	$v0, 0($v0)
-	beq	$v0, $t8, rt.L302
-	beq	$v0, $t5, rt.L302
+	beq	$v0, $t8, rt.L303
+	beq	$v0, $t5, rt.L303
 	lhu	$v0, 24($t0)
-rt.L303:
+rt.L304:
 	addu	$t3, $t3, $v0
-	b	rt.L300
-rt.L302:
+	b	rt.L301
+rt.L303:
 	lw	$v0, 8($t0)
 	sll	$v0, $v0, 11
-	b	rt.L303
-rt.L306:
+	b	rt.L304
+rt.L307:
 	srl	$a1, $v0, 5
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L308
+	beq	$a1, $zero, rt.L309
 	sll	$v0, $v0, 1
-	b	rt.L311
-rt.L308:
+	b	rt.L312
+rt.L309:
 	srl	$a1, $v0, 9
 	sltu	$a0, $a0, $a1
-	beq	$a0, $zero, rt.L307
+	beq	$a0, $zero, rt.L308
 	srl	$a0, $v0, 3
 	subu	$v0, $v0, $a0
-	b	rt.L311
+	b	rt.L312
 
 rt.collect_full:	# 223 instructions
 	addiu	$sp, $sp, -80
@@ -1866,9 +1879,9 @@ rt.collect_full:	# 223 instructions
 	li	$s6, 6
 	li	$s7, 5
 	li	$fp, 2048
-rt.L313:
+rt.L314:
 	li	$v0, -1
-	bne	$s2, $v0, rt.L318
+	bne	$s2, $v0, rt.L319
 	li	$a0, 1
 	jal	rt.trace_heap
 	li	$a2, 888
@@ -1882,12 +1895,12 @@ rt.L313:
 	li	$t8, 6
 	li	$t9, 3
 	li	$s1, 4
-rt.L319:
+rt.L320:
 	lw	$t6, 36($s0)
 	la	$s2, rt.pace
 	lw	$s3, 8($s2)
 	lw	$s4, 32($s0)
-	bne	$t5, $t7, rt.L329
+	bne	$t5, $t7, rt.L330
 	lw	$v0, 24($sp)
 	sw	$v0, 28($s0)
 	sw	$zero, rt.pace+12
@@ -1906,14 +1919,14 @@ rt.L319:
 	srl	$v1, $v1, 11
 	lw	$v0, 20($s0)
 	lw	$a0, 16($s0)
-rt.L330:
+rt.L331:
 	sltu	$a1, $v0, $a0
-	beq	$a1, $zero, rt.L312
-	bne	$v1, $zero, rt.L332
-rt.L341:
+	beq	$a1, $zero, rt.L313
+	bne	$v1, $zero, rt.L333
+rt.L342:
 	sltu	$v1, $v0, $a0
-	bne	$v1, $zero, rt.L334
-rt.L312:
+	bne	$v1, $zero, rt.L335
+rt.L313:
 	lw	$ra, 76($sp)
 	lw	$fp, 72($sp)
 	lw	$s7, 68($sp)
@@ -1926,13 +1939,13 @@ rt.L312:
 	lw	$s0, 40($sp)
 	addiu	$sp, $sp, 80
 	jr	$ra
-rt.L318:
+rt.L319:
 	addu	$v0, $s5, $s2
 	lbu	$t5, 0($v0)
-	beq	$t5, $zero, rt.L314
-	beq	$t5, $s6, rt.L314
+	beq	$t5, $zero, rt.L315
+	beq	$t5, $s6, rt.L315
 	sll	$s4, $s2, 6
-	beq	$t5, $s7, rt.L315
+	beq	$t5, $s7, rt.L316
 	move	$a0, $s2
 	jal	rt.occupancy
 	xori	$t5, $t5, 0x4
@@ -1946,27 +1959,27 @@ rt.L318:
 	sltu	$a0, $a0, $v0
 	xori	$a2, $a0, 0x1
 	sb	$a2, 29($a1)
-	bne	$a0, $zero, rt.L317
+	bne	$a0, $zero, rt.L318
 	subu	$s1, $s1, $v0
-rt.L317:
+rt.L318:
 	li	$a2, 64
 	addu	$a1, $s3, $s4
 	lw	$v0, 32($sp)
 	addu	$a0, $v0, $s4
 	jal	rt.memcpy
-rt.L315:
+rt.L316:
 	li	$a2, 64
 	move	$a1, $zero
 	addu	$a0, $s3, $s4
 	jal	rt.memset
-rt.L314:
+rt.L315:
 	addiu	$s2, $s2, -1
-	b	rt.L313
-rt.L329:
+	b	rt.L314
+rt.L330:
 	addu	$s4, $s4, $t5
 	lbu	$v0, 0($s4)
-	beq	$v0, $zero, rt.L321
-	beq	$v0, $t8, rt.L321
+	beq	$v0, $zero, rt.L322
+	beq	$v0, $t8, rt.L322
 	sll	$v0, $t5, 5
 	addu	$t6, $t6, $v0
 	move	$a0, $t5
@@ -1974,20 +1987,20 @@ rt.L329:
 	addu	$s3, $s3, $v0
 	sw	$s3, 8($s2)
 	sb	$zero, 29($t6)
-	bne	$v0, $zero, rt.L323
+	bne	$v0, $zero, rt.L324
 	move	$a0, $t5
 	jal	rt.free_block
-rt.L321:
+rt.L322:
 	addiu	$t5, $t5, -1
-	b	rt.L319
-rt.L323:
+	b	rt.L320
+rt.L324:
 	lbu	$v1, 0($s4)
-	bne	$v1, $t9, rt.L343
+	bne	$v1, $t9, rt.L344
 	move	$a1, $zero
 	move	$t3, $zero
 	li	$t4, 1
-	b	rt.L324
-rt.L326:
+	b	rt.L325
+rt.L327:
 	lw	$a1, 16($sp)
 	move	$a0, $t5
 	jal	rt.object_at
@@ -1995,40 +2008,40 @@ rt.L326:
 	sll	$v0, $a3, 2
 	addu	$t3, $t3, $v0
 	addu	$a1, $a1, $a3
-rt.L324:
+rt.L325:
 	sw	$a1, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t5
 	jal	rt.find_hole
 	move	$a3, $v0
-	bne	$v0, $zero, rt.L326
+	bne	$v0, $zero, rt.L327
 	sltiu	$v0, $t3, 512
-	bne	$v0, $zero, rt.L321
+	bne	$v0, $zero, rt.L322
 	sh	$t3, 24($t6)
 	la	$v0, rt.nursery
 	lw	$v1, 4($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 4($v0)
-	b	rt.L321
-rt.L343:
-	bne	$v1, $s1, rt.L321
+	b	rt.L322
+rt.L344:
+	bne	$v1, $s1, rt.L322
 	lhu	$v1, 20($t6)
 	sll	$a0, $v1, 2
 	addu	$v0, $a0, $v0
 	sltiu	$v0, $v0, 2049
-	beq	$v0, $zero, rt.L321
+	beq	$v0, $zero, rt.L322
 	sltiu	$a0, $v1, 17
 	la	$v0, rt.size_classes
-	beq	$a0, $zero, rt.L327
-rt.L345:
+	beq	$a0, $zero, rt.L328
+rt.L346:
 	li	$a0, 24
 	mul	$a1, $v1, $a0
 	addu	$v0, $a1, $v0
 	lw	$v1, 20($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 20($v0)
-	b	rt.L321
-rt.L327:
+	b	rt.L322
+rt.L328:
 	addiu	$v1, $v1, -1
 	clz	$a1, $v1
 	li	$a0, 29
@@ -2039,26 +2052,26 @@ rt.L327:
 	subu	$a0, $a0, $a1
 	sll	$a0, $a0, 2
 	addu	$v1, $v1, $a0
-	b	rt.L345
-rt.L332:
+	b	rt.L346
+rt.L333:
 	addu	$a1, $s4, $v0
 	lbu	$a1, 0($a1)
 	sltiu	$a1, $a1, 1
 	subu	$v1, $v1, $a1
 	addiu	$v0, $v0, 1
-	b	rt.L330
-rt.L334:
+	b	rt.L331
+rt.L335:
 	move	$v1, $v0
 	addiu	$v0, $v0, 1
-	beq	$v1, $a0, rt.L341
+	beq	$v1, $a0, rt.L342
 	addu	$v1, $s4, $v1
 	lbu	$v1, 0($v1)
-	bne	$v1, $zero, rt.L341
+	bne	$v1, $zero, rt.L342
 	sll	$v1, $v0, 5
 	addu	$v1, $t6, $v1
 	lbu	$v1, -6($v1)
-	bne	$v1, $zero, rt.L334
-	b	rt.L341
+	bne	$v1, $zero, rt.L335
+	b	rt.L342
 
 rt.allocate_slowly:	# 149 instructions
 	addiu	$sp, $sp, -56
@@ -2076,7 +2089,7 @@ rt.allocate_slowly:	# 149 instructions
 	move	$s1, $a1
 	la	$s7, rt.heap
 	lw	$v0, 0($s7)
-	bne	$v0, $zero, rt.L347
+	bne	$v0, $zero, rt.L348
 	lw	$v0, rt.program
 	lw	$v1, 12($v0)
 	li	$v0, 9
@@ -2084,10 +2097,10 @@ rt.allocate_slowly:	# 149 instructions
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	bne	$v0, $zero, rt.L348
-rt.L350:
+	bne	$v0, $zero, rt.L349
+rt.L351:
 	jal	rt.out_of_memory
-rt.L348:
+rt.L349:
 	srl	$a0, $v1, 9
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -2107,12 +2120,12 @@ rt.L348:
 	subu	$v1, $v1, $a0
 	sltiu	$a0, $v1, 2053
 	move	$a1, $zero
-	bne	$a0, $zero, rt.L349
+	bne	$a0, $zero, rt.L350
 	addiu	$v1, $v1, -2052
 	li	$a0, 2209
 	divu	$zero, $v1, $a0
 	mflo	$a1
-rt.L349:
+rt.L350:
 	sw	$v0, 32($s7)
 	addiu	$v1, $a1, 3
 	li	$a0, -4
@@ -2135,35 +2148,35 @@ rt.L349:
 	sw	$a1, 28($s7)
 	jal	rt.platform_commit
 	jal	rt.set_budget
-rt.L347:
+rt.L348:
 	srl	$s4, $s0, 11
 	lw	$v0, 4($s7)
 	sltu	$v0, $s4, $v0
-	beq	$v0, $zero, rt.L350
+	beq	$v0, $zero, rt.L351
 	li	$a2, 1
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L346
+	bne	$v0, $zero, rt.L347
 	jal	rt.collect_minor
 	la	$s3, rt.pace
 	lw	$v0, 12($s3)
 	addu	$v0, $s0, $v0
 	lw	$v1, 16($s3)
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L352
+	beq	$v0, $zero, rt.L353
 	li	$a0, 512
 	jal	rt.collect_full
-rt.L352:
+rt.L353:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L346
+	bne	$v0, $zero, rt.L347
 	move	$s2, $zero
 	li	$s5, 512
 	li	$s6, 1536
-rt.L357:
+rt.L358:
 	jal	rt.collect_minor
 	lw	$fp, 8($s7)
 	move	$a0, $s6
@@ -2177,21 +2190,21 @@ rt.L357:
 	addu	$v0, $v0, $s4
 	lw	$v1, 4($s7)
 	sltu	$v0, $v1, $v0
-	bne	$v0, $zero, rt.L350
-	beq	$s2, $zero, rt.L354
+	bne	$v0, $zero, rt.L351
+	beq	$s2, $zero, rt.L355
 	lw	$v0, 8($s7)
 	sltu	$fp, $v0, $fp
-	beq	$fp, $zero, rt.L355
-rt.L354:
+	beq	$fp, $zero, rt.L356
+rt.L355:
 	jal	rt.available_blocks
 	sltu	$a1, $a1, $v0
-	beq	$a1, $zero, rt.L356
+	beq	$a1, $zero, rt.L357
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L356
-rt.L346:
+	beq	$v0, $zero, rt.L357
+rt.L347:
 	lw	$ra, 52($sp)
 	lw	$fp, 48($sp)
 	lw	$s7, 44($sp)
@@ -2204,29 +2217,29 @@ rt.L346:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L355:
+rt.L356:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L350
-	b	rt.L346
-rt.L356:
+	beq	$v0, $zero, rt.L351
+	b	rt.L347
+rt.L357:
 	addiu	$s2, $s2, 1
-	b	rt.L357
+	b	rt.L358
 
 rt.allocate:	# 13 instructions
 	sltiu	$v0, $a0, 1025
-	beq	$v0, $zero, rt.L365
+	beq	$v0, $zero, rt.L366
 	la	$a2, tiger_state
 	lw	$v0, 0($a2)
 	lw	$v1, 4($a2)
 	subu	$v1, $v1, $v0
 	sltu	$v1, $v1, $a0
-	beq	$v1, $zero, rt.L368
-rt.L365:
+	beq	$v1, $zero, rt.L369
+rt.L366:
 	j	rt.allocate_slowly
-rt.L368:
+rt.L369:
 	addu	$a0, $v0, $a0
 	sw	$a0, 0($a2)
 	jr	$ra
@@ -2244,9 +2257,9 @@ rt.new_array:	# 50 instructions
 	divu	$zero, $v0, $a2
 	mflo	$v0
 	sltu	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L370
+	beq	$v0, $zero, rt.L371
 	jal	rt.out_of_memory
-rt.L370:
+rt.L371:
 	move	$s3, $a0
 	move	$s4, $a1
 	move	$s2, $a3
@@ -2258,16 +2271,16 @@ rt.L370:
 	move	$a0, $s0
 	jal	rt.allocate
 	move	$s1, $v0
-	bne	$s2, $zero, rt.L371
+	bne	$s2, $zero, rt.L372
 	sltiu	$v0, $s0, 1025
-	beq	$v0, $zero, rt.L372
-rt.L371:
+	beq	$v0, $zero, rt.L373
+rt.L372:
 	sw	$s2, 16($sp)
 	sw	$s2, 20($sp)
-rt.L373:
+rt.L374:
 	sltiu	$v0, $s0, 9
-	beq	$v0, $zero, rt.L374
-rt.L372:
+	beq	$v0, $zero, rt.L375
+rt.L373:
 	sw	$s3, 0($s1)
 	sw	$s4, 4($s1)
 	move	$v0, $s1
@@ -2279,21 +2292,21 @@ rt.L372:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
-rt.L374:
+rt.L375:
 	addiu	$s0, $s0, -8
 	li	$a2, 8
 	addiu	$a1, $sp, 16
 	addu	$a0, $s1, $s0
 	jal	rt.memcpy
-	b	rt.L373
+	b	rt.L374
 
 rt.new_string:	# 18 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	sw	$s0, 16($sp)
-	bgez	$a0, rt.L377
+	bgez	$a0, rt.L378
 	jal	rt.out_of_memory
-rt.L377:
+rt.L378:
 	move	$s0, $a0
 	addiu	$a0, $a0, 11
 	move	$a1, $zero
@@ -2347,16 +2360,16 @@ rt.string_from:	# 32 instructions
 	move	$s2, $a0
 	move	$s1, $a1
 	sltiu	$v0, $a1, 2
-	beq	$v0, $zero, rt.L382
+	beq	$v0, $zero, rt.L383
 	move	$v0, $zero
-	beq	$a1, $zero, rt.L383
+	beq	$a1, $zero, rt.L384
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L383:
+rt.L384:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L381:
+rt.L382:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
@@ -2364,7 +2377,7 @@ rt.L381:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L382:
+rt.L383:
 	move	$a0, $a1
 	jal	rt.new_string
 	move	$s0, $v0
@@ -2372,24 +2385,24 @@ rt.L382:
 	move	$a1, $s2
 	addiu	$a0, $v0, 8
 	jal	rt.memcpy
-	b	rt.L381
+	b	rt.L382
 
 rt.line_without_end:	# 14 instructions
-	beq	$a1, $zero, rt.L389
+	beq	$a1, $zero, rt.L390
 	addu	$v1, $a0, $a1
 	lbu	$a2, -1($v1)
 	li	$v0, 10
-	bne	$a2, $v0, rt.L389
+	bne	$a2, $v0, rt.L390
 	li	$a2, 1
 	li	$v0, 1
-	beq	$a1, $a2, rt.L390
+	beq	$a1, $a2, rt.L391
 	lbu	$v1, -2($v1)
 	xori	$v1, $v1, 0xd
 	li	$v0, 2
 	movn	$v0, $a2, $v1
-rt.L390:
+rt.L391:
 	subu	$a1, $a1, $v0
-rt.L389:
+rt.L390:
 	j	rt.string_from
 
 tiger_flush:	# 1 instructions
@@ -2428,10 +2441,10 @@ tiger_print_err:	# 13 instructions
 	addiu	$a1, $a0, 8
 	li	$a0, 2
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L401
+	bne	$v0, $zero, rt.L402
 	la	$a0, rt.LC7
 	jal	rt.fail
-rt.L401:
+rt.L402:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2528,12 +2541,12 @@ tiger_remember:	# 62 instructions
 	lw	$v1, 20($sp)
 	subu	$v0, $v0, $v1
 	sltiu	$v1, $v0, 61
-	bne	$v1, $zero, rt.L419
+	bne	$v1, $zero, rt.L420
 	la	$a3, rt.grey
 	lw	$a2, 4($a3)
 	lw	$v1, 8($a3)
 	sltu	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L419
+	beq	$v1, $zero, rt.L420
 	la	$a1, rt.heap
 	lw	$t2, 0($a1)
 	subu	$a0, $t0, $t2
@@ -2547,30 +2560,30 @@ tiger_remember:	# 62 instructions
 	sra	$v0, $v0, 2
 	srl	$v0, $v0, 4
 	sltu	$a0, $a0, $v0
-	beq	$a0, $zero, rt.L420
+	beq	$a0, $zero, rt.L421
 	lw	$v0, 0($t1)
 	subu	$v0, $v0, $t2
 	srl	$v0, $v0, 11
 	lw	$v1, 4($a1)
 	sltu	$v1, $v0, $v1
-	beq	$v1, $zero, rt.L418
+	beq	$v1, $zero, rt.L419
 	lw	$v1, 32($a1)
 	addu	$v0, $v1, $v0
 	lbu	$v0, 0($v0)
 	addiu	$v0, $v0, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L418
+	beq	$v0, $zero, rt.L419
 	addiu	$v0, $a2, 4
 	sw	$v0, 4($a3)
 	addiu	$t1, $t1, 1
 	sw	$t1, 0($a2)
-rt.L418:
+rt.L419:
 	lw	$ra, 36($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L420:
+rt.L421:
 	sw	$zero, 12($v1)
-rt.L419:
+rt.L420:
 	lw	$v0, 0($t0)
 	li	$v1, -3
 	and	$v0, $v0, $v1
@@ -2624,13 +2637,13 @@ tiger_concat:	# 56 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	lw	$s2, 4($a0)
-	beq	$s2, $zero, rt.L430
+	beq	$s2, $zero, rt.L431
 	move	$s1, $a0
 	lw	$a2, 4($a1)
-	beq	$a2, $zero, rt.L433
+	beq	$a2, $zero, rt.L434
 	addu	$s3, $s2, $a2
 	sltiu	$v0, $s3, 512
-	beq	$v0, $zero, rt.L431
+	beq	$v0, $zero, rt.L432
 	addiu	$v0, $s3, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2639,8 +2652,8 @@ tiger_concat:	# 56 instructions
 	lw	$v1, 4($a0)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L432
-rt.L431:
+	beq	$v1, $zero, rt.L433
+rt.L432:
 	move	$a0, $s1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2649,7 +2662,7 @@ rt.L431:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.concat_slowly
-rt.L432:
+rt.L433:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a0)
 	addiu	$a0, $s2, 8
@@ -2663,7 +2676,7 @@ rt.L432:
 	sw	$zero, 0($s0)
 	sw	$s3, 4($s0)
 	move	$a1, $s0
-rt.L430:
+rt.L431:
 	move	$v0, $a1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2672,9 +2685,9 @@ rt.L430:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L433:
+rt.L434:
 	move	$a1, $a0
-	b	rt.L430
+	b	rt.L431
 
 tiger_substring:	# 53 instructions
 	addiu	$sp, $sp, -32
@@ -2686,27 +2699,27 @@ tiger_substring:	# 53 instructions
 	addiu	$a0, $a0, 8
 	addu	$a0, $a0, $a1
 	sltiu	$v0, $a2, 2
-	beq	$v0, $zero, rt.L439
+	beq	$v0, $zero, rt.L440
 	move	$v0, $zero
-	beq	$a2, $zero, rt.L440
+	beq	$a2, $zero, rt.L441
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L440:
+rt.L441:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L441:
+rt.L442:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L439:
+rt.L440:
 	lw	$v0, 4($s0)
-	beq	$v0, $a2, rt.L441
+	beq	$v0, $a2, rt.L442
 	sltiu	$v0, $a2, 512
-	beq	$v0, $zero, rt.L442
+	beq	$v0, $zero, rt.L443
 	addiu	$v0, $a2, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2715,15 +2728,15 @@ rt.L439:
 	lw	$v1, 4($a1)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L443
-rt.L442:
+	beq	$v1, $zero, rt.L444
+rt.L443:
 	move	$a1, $s1
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	j	rt.string_from
-rt.L443:
+rt.L444:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a1)
 	move	$a1, $a0
@@ -2731,11 +2744,11 @@ rt.L443:
 	jal	rt.copy_reaching_back
 	sw	$zero, 0($s0)
 	sw	$s1, 4($s0)
-	b	rt.L441
+	b	rt.L442
 
 tiger_string_equal:	# 64 instructions
 	li	$v0, 1
-	beq	$a0, $a1, rt.L455
+	beq	$a0, $a1, rt.L456
 	addiu	$sp, $sp, -56
 	sw	$ra, 52($sp)
 	sw	$s5, 48($sp)
@@ -2748,10 +2761,10 @@ tiger_string_equal:	# 64 instructions
 	move	$s0, $a1
 	lw	$s3, 4($a0)
 	lw	$v0, 4($a1)
-	beq	$s3, $v0, rt.L449
-rt.L451:
+	beq	$s3, $v0, rt.L450
+rt.L452:
 	move	$v0, $zero
-rt.L447:
+rt.L448:
 	lw	$ra, 52($sp)
 	lw	$s5, 48($sp)
 	lw	$s4, 44($sp)
@@ -2761,12 +2774,12 @@ rt.L447:
 	lw	$s0, 28($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L449:
-	move	$s2, $zero
 rt.L450:
+	move	$s2, $zero
+rt.L451:
 	addiu	$s2, $s2, 8
 	sltu	$v0, $s2, $s3
-	bne	$v0, $zero, rt.L452
+	bne	$v0, $zero, rt.L453
 	addiu	$s4, $s3, -8
 	li	$a2, 8
 	addu	$a1, $s1, $s3
@@ -2785,8 +2798,8 @@ rt.L450:
 	xor	$v1, $v1, $s1
 	or	$v0, $v0, $v1
 	sltiu	$v0, $v0, 1
-	b	rt.L447
-rt.L452:
+	b	rt.L448
+rt.L453:
 	li	$a2, 8
 	addu	$a1, $s1, $s2
 	addiu	$a0, $sp, 16
@@ -2799,10 +2812,10 @@ rt.L452:
 	jal	rt.memcpy
 	lw	$v1, 16($sp)
 	lw	$v0, 20($sp)
-	bne	$v1, $s5, rt.L451
-	beq	$v0, $s4, rt.L450
-	b	rt.L451
-rt.L455:
+	bne	$v1, $s5, rt.L452
+	beq	$v0, $s4, rt.L451
+	b	rt.L452
+rt.L456:
 	jr	$ra
 
 tiger_string_compare:	# 39 instructions
@@ -2812,22 +2825,22 @@ tiger_string_compare:	# 39 instructions
 	move	$t1, $t0
 	movz	$t1, $a3, $v0
 	li	$v0, 8
-rt.L459:
+rt.L460:
 	addiu	$t2, $v0, -8
 	sltu	$v1, $t2, $t1
-	bne	$v1, $zero, rt.L462
-rt.L460:
+	bne	$v1, $zero, rt.L463
+rt.L461:
 	slt	$v0, $t0, $a3
 	slt	$a3, $a3, $t0
 	subu	$v0, $v0, $a3
 	jr	$ra
-rt.L462:
+rt.L463:
 	addu	$v1, $a0, $v0
 	lw	$v1, 0($v1)
 	addiu	$v0, $v0, 4
 	addu	$a2, $a1, $v0
 	lw	$a2, -4($a2)
-	beq	$v1, $a2, rt.L459
+	beq	$v1, $a2, rt.L460
 	xor	$v1, $v1, $a2
 	subu	$v0, $zero, $v1
 	and	$v1, $v1, $v0
@@ -2837,7 +2850,7 @@ rt.L462:
 	srl	$v1, $v1, 3
 	addu	$v1, $v1, $t2
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L460
+	beq	$t1, $zero, rt.L461
 	addu	$a0, $a0, $v1
 	addu	$a1, $a1, $v1
 	lbu	$v1, 8($a0)
@@ -2854,13 +2867,13 @@ tiger_get_byte:	# 16 instructions
 	jal	rt.fill_input
 	move	$v1, $v0
 	li	$v0, -1
-	beq	$v1, $zero, rt.L465
+	beq	$v1, $zero, rt.L466
 	la	$v1, tiger_state
 	lw	$v0, 16($v1)
 	addiu	$a0, $v0, 1
 	sw	$a0, 16($v1)
 	lbu	$v0, 0($v0)
-rt.L465:
+rt.L466:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2884,33 +2897,33 @@ tiger_getline:	# 78 instructions
 	li	$s5, 10
 	li	$s6, 2147418112
 	ori	$s6, $s6, 0xffff
-rt.L471:
+rt.L472:
 	jal	rt.fill_input
-	bne	$v0, $zero, rt.L477
+	bne	$v0, $zero, rt.L478
 	move	$s0, $s1
-rt.L476:
+rt.L477:
 	move	$a1, $s0
 	move	$a0, $s3
-	b	rt.L480
-rt.L477:
+	b	rt.L481
+rt.L478:
 	lw	$fp, 16($s4)
 	lw	$a0, 20($s4)
 	move	$v1, $fp
-rt.L473:
+rt.L474:
 	sltu	$v0, $v1, $a0
-	beq	$v0, $zero, rt.L472
+	beq	$v0, $zero, rt.L473
 	addiu	$v1, $v1, 1
 	lbu	$v0, -1($v1)
-	bne	$v0, $s5, rt.L473
-rt.L472:
+	bne	$v0, $s5, rt.L474
+rt.L473:
 	sw	$v1, 16($s4)
 	subu	$a3, $v1, $fp
 	lbu	$s7, -1($v1)
-	bne	$s7, $s5, rt.L474
-	bne	$s1, $zero, rt.L474
+	bne	$s7, $s5, rt.L475
+	bne	$s1, $zero, rt.L475
 	move	$a1, $a3
 	move	$a0, $fp
-rt.L480:
+rt.L481:
 	lw	$ra, 60($sp)
 	lw	$fp, 56($sp)
 	lw	$s7, 52($sp)
@@ -2923,10 +2936,10 @@ rt.L480:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 64
 	j	rt.line_without_end
-rt.L474:
+rt.L475:
 	addu	$s0, $s1, $a3
 	sltu	$v0, $s2, $s0
-	beq	$v0, $zero, rt.L475
+	beq	$v0, $zero, rt.L476
 	sw	$a3, 16($sp)
 	sll	$a0, $s2, 1
 	li	$v0, -2147483648
@@ -2942,14 +2955,14 @@ rt.L474:
 	jal	rt.memcpy
 	move	$s3, $v0
 	lw	$a3, 16($sp)
-rt.L475:
+rt.L476:
 	move	$a2, $a3
 	move	$a1, $fp
 	addu	$a0, $s3, $s1
 	jal	rt.memcpy
-	beq	$s7, $s5, rt.L476
+	beq	$s7, $s5, rt.L477
 	move	$s1, $s0
-	b	rt.L471
+	b	rt.L472
 
 tiger_exit:	# 4 instructions
 	addiu	$sp, $sp, -24
@@ -2965,26 +2978,26 @@ rt.memcpy:	# 24 instructions
 	addu	$a3, $a0, $a2
 	move	$a0, $a1
 	move	$v1, $v0
-rt.L484:
-	bne	$v1, $a3, rt.L485
-	addu	$a1, $a1, $a2
-rt.L486:
-	bne	$a3, $t1, rt.L487
-	jr	$ra
 rt.L485:
+	bne	$v1, $a3, rt.L486
+	addu	$a1, $a1, $a2
+rt.L487:
+	bne	$a3, $t1, rt.L488
+	jr	$ra
+rt.L486:
 	lwl	$t0, 3($a0)
 	lwr	$t0, 0($a0)
 	swl	$t0, 3($v1)
 	swr	$t0, 0($v1)
 	addiu	$v1, $v1, 4
 	addiu	$a0, $a0, 4
-	b	rt.L484
-rt.L487:
+	b	rt.L485
+rt.L488:
 	addiu	$a1, $a1, 1
 	addiu	$a3, $a3, 1
 	lbu	$v1, -1($a1)
 	sb	$v1, -1($a3)
-	b	rt.L486
+	b	rt.L487
 
 rt.memset:	# 11 instructions
 	move	$v0, $a0
@@ -2992,13 +3005,13 @@ rt.memset:	# 11 instructions
 	and	$a2, $a2, $v1
 	addu	$a2, $a0, $a2
 	move	$v1, $a0
-rt.L489:
-	bne	$v1, $a2, rt.L490
-	jr	$ra
 rt.L490:
+	bne	$v1, $a2, rt.L491
+	jr	$ra
+rt.L491:
 	sw	$a1, 0($v1)
 	addiu	$v1, $v1, 4
-	b	rt.L489
+	b	rt.L490
 
 tiger_start:	# 30 instructions
 	addiu	$sp, $sp, -24
