@@ -84,6 +84,20 @@ pub struct BlockData<I> {
     pub cold: bool,
 }
 
+impl<I> BlockData<I> {
+    /// The position of the instruction that leaves the block, or its length if there is none.
+    pub fn end(&self) -> usize {
+        self.lines.len() - usize::from(self.successors.len() != 1)
+    }
+
+    /// Adds instructions, which take the source position of those around them.
+    pub fn insert(&mut self, at: usize, instrs: impl Iterator<Item = I>) {
+        let near = self.lines.get(at).or(self.lines.last());
+        let (span, root) = near.map(|line| (line.span, line.root)).unwrap_or_default();
+        self.lines.splice(at..at, instrs.map(|instr| Line { instr, span, root }));
+    }
+}
+
 /// Its blocks and first temps have the numbers that they had in three-address code.
 pub struct Function<I> {
     pub id: FuncId,

@@ -27,7 +27,8 @@ pub struct Capacity {
 
 impl Capacity {
     /// Pages cost nothing until they are used.
-    pub const SESSION: Self = Self { arguments: 1 << 20, roots: 1 << 20, ints: 1 << 20, code_bytes: 128 << 20 };
+    pub const SESSION: Self =
+        Self { arguments: 1 << 20, roots: 1 << 20, ints: 1 << 20, code_bytes: 128 << 20 };
 
     pub fn of(globals: &Globals, data: &Data, object: &Object) -> Self {
         let size = |&id| globals.strings[id].len() + ELEMENTS_OFFSET as usize + WORD;
@@ -35,7 +36,9 @@ impl Capacity {
             arguments: data.most_arguments,
             roots: data.roots.len(),
             ints: data.ints.len(),
-            code_bytes: data.strings.iter().map(size).sum::<usize>() + CODE_ALIGNMENT + object.bytes.len(),
+            code_bytes: data.strings.iter().map(size).sum::<usize>()
+                + CODE_ALIGNMENT
+                + object.bytes.len(),
         }
     }
 }
@@ -66,8 +69,13 @@ impl Linker {
     /// Gives the address of the program's own body.
     pub fn load(&mut self, globals: &Globals, data: &Data, object: Object) -> Result<usize> {
         let most = self.most_arguments;
-        ensure!(data.most_arguments <= most, "a function has more arguments than the limit of {most}");
-        for (places, free, size) in [(&data.roots, &mut self.free_roots, WORD), (&data.ints, &mut self.free_ints, INT)] {
+        ensure!(
+            data.most_arguments <= most,
+            "a function has more arguments than the limit of {most}"
+        );
+        for (places, free, size) in
+            [(&data.roots, &mut self.free_roots, WORD), (&data.ints, &mut self.free_ints, INT)]
+        {
             for &place in places {
                 if let Entry::Vacant(entry) = self.addresses.entry(Symbol::Static(place)) {
                     ensure!(free.start < free.end, "the session has no room for more variables");
@@ -84,7 +92,8 @@ impl Linker {
         }
         strings.resize(strings.len().next_multiple_of(CODE_ALIGNMENT), 0);
         let start = self.region.next() + strings.len();
-        self.addresses.extend(object.functions.iter().map(|&(symbol, at)| (symbol, start + at as usize)));
+        self.addresses
+            .extend(object.functions.iter().map(|&(symbol, at)| (symbol, start + at as usize)));
         let code = object.link(start, |symbol| {
             symbol.in_runtime(globals).map_or_else(|| self.addresses[&symbol], address_of)
         });

@@ -30,11 +30,14 @@ impl Region {
         let data_size = data_size.next_multiple_of(PAGE);
         let size = data_size + code_size.next_multiple_of(PAGE);
         let distances = (1..REACH >> 27).map(|step| step << 27);
-        let hints = distances.flat_map(|away| [anchor.checked_sub(away + size), Some(anchor + away)]);
+        let hints =
+            distances.flat_map(|away| [anchor.checked_sub(away + size), Some(anchor + away)]);
         for hint in hints.flatten() {
-            let (access, flags) = (PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
+            let (access, flags) =
+                (PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
             // SAFETY: without MAP_FIXED, the kernel takes only addresses that nothing uses.
-            let start = unsafe { libc::mmap((hint & !(PAGE - 1)) as _, size, access, flags, -1, 0) };
+            let start =
+                unsafe { libc::mmap((hint & !(PAGE - 1)) as _, size, access, flags, -1, 0) };
             if start == libc::MAP_FAILED {
                 return Err(io::Error::last_os_error()).context("cannot get memory for the code");
             }

@@ -70,7 +70,12 @@ pub struct Machine {
 impl Machine {
     /// `flag` is the variable that [`polls`] read. With `interactive`, SIGINT between entries is
     /// ignored.
-    pub fn open(name: &str, options: &codegen::Options, flag: Place, interactive: bool) -> Result<Self> {
+    pub fn open(
+        name: &str,
+        options: &codegen::Options,
+        flag: Place,
+        interactive: bool,
+    ) -> Result<Self> {
         let mut linker = Linker::new(Capacity::SESSION)?;
         linker.define(flag, host::address_of("tiger_pending"));
         // SAFETY: the linker never gives its memory back.

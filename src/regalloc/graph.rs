@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::split::region;
 use super::{LiveSet, Liveness, Palette};
 use crate::codegen::{Function, Instruction, Reg, RegSet, Role};
 use crate::ir::{Kind, Temp};
@@ -57,10 +58,16 @@ impl Graph {
             edges: Vec::new(),
             moves: Vec::new(),
             live: LiveSet::new(function.temps.len()),
+            reach: &liveness.reach,
+            frequency: 0.0,
+            region_size: None,
         };
         for (block, data) in function.blocks.iter() {
             builder.live.reset(&liveness.live_out[block]);
-            data.lines.iter().rev().for_each(|line| builder.add(&line.instr, data.frequency));
+            builder.frequency = data.frequency;
+            builder.region_size =
+                region(function, block).map(|id| function.loops.blocks(id).len() as u32);
+            data.lines.iter().rev().for_each(|line| builder.add(&line.instr));
         }
         let Builder { mut nodes, definitions, mut edges, moves, .. } = builder;
         pinned.iter().for_each(|&temp| nodes[temp].pinned = true);
@@ -128,6 +135,9 @@ impl Graph {
 /// What making a constant again costs, beside a load.
 const REMATERIALISING: f32 = 0.3;
 
+/// What a mention costs in a loop where a piece would take the spilled temp's place.
+const SPLITTING: f32 = 0.15;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Definitions {
     None,
@@ -135,18 +145,23 @@ enum Definitions {
     Other,
 }
 
-struct Builder {
+struct Builder<'a> {
     nodes: Table<Temp, Node>,
     definitions: Table<Temp, Definitions>,
     edges: Vec<(Temp, Temp)>,
     moves: Vec<Move>,
     live: LiveSet,
+    reach: &'a Table<Temp, u32>,
+    /// Of the current block: how often it runs, and the number of blocks in its [`region`].
+    frequency: f32,
+    region_size: Option<u32>,
 }
 
-impl Builder {
+impl Builder<'_> {
     /// Adds the edges of one instruction, and steps back over it.
     #[inline]
-    fn add<I: Instruction>(&mut self, instr: &I, frequency: f32) {
+    fn add<I: Instruction>(&mut self, instr: &I) {
+        let frequency = self.frequency;
         let mut temps = SmallVec::<[(Temp, Role); 6]>::new();
         let mut fixed = instr.fixed();
         instr.regs(|reg, role| match reg.temp() {
@@ -172,7 +187,8 @@ impl Builder {
         for &(temp, role) in &temps {
             let node = &mut self.nodes[temp];
             node.mentioned = true;
-            node.cost += frequency;
+            let outlives_loop = self.region_size.is_some_and(|size| self.reach[temp] > size + 2);
+            node.cost += frequency * if outlives_loop { SPLITTING } else { 1.0 };
             if role.writes() {
                 self.live.insert(temp);
             }

@@ -11,6 +11,8 @@ use crate::tac::{Block, Table};
 pub struct Liveness {
     pub live_in: Groups<Block, Temp>,
     pub live_out: Groups<Block, Temp>,
+    /// The number of blocks at whose start each temp is live.
+    pub reach: Table<Temp, u32>,
 }
 
 impl Liveness {
@@ -50,6 +52,7 @@ impl Liveness {
         }
         let mut marks: Table<Block, Marks> = vec![Marks::default(); blocks].into();
         let (mut live_in, mut live_out, mut work) = (Vec::new(), Vec::new(), Vec::new());
+        let mut reach: Table<Temp, u32> = vec![0; temps].into();
         for temp in function.temps.keys().filter(|&temp| last[temp].0 != u32::MAX) {
             writes[temp].iter().for_each(|&block| marks[block].written = Some(temp));
             work.extend_from_slice(&reads[temp]);
@@ -58,6 +61,7 @@ impl Liveness {
                     continue;
                 }
                 live_in.push((block, temp));
+                reach[temp] += 1;
                 for &before in &predecessors[block] {
                     if marks[before].live_out.replace(temp) != Some(temp) {
                         live_out.push((before, temp));
@@ -68,7 +72,11 @@ impl Liveness {
                 }
             }
         }
-        Self { live_in: Groups::new(blocks, live_in), live_out: Groups::new(blocks, live_out) }
+        Self {
+            live_in: Groups::new(blocks, live_in),
+            live_out: Groups::new(blocks, live_out),
+            reach,
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod intervals;
 mod liveness;
 pub mod show;
 mod spill;
+mod split;
 
 pub use check::check;
 pub use colour::{Step, colour};
@@ -55,6 +56,11 @@ impl Palette {
         if kind == Kind::Vector { self.vector } else { self.general }
     }
 
+    /// Whether an instruction may overwrite every general register that is not callee-saved.
+    pub fn is_call(&self, instr: &impl Instruction) -> bool {
+        (self.general - self.registers.callee_saved - instr.fixed().defs).is_empty()
+    }
+
     /// The member of a set that is cheapest to use.
     pub fn best(&self, free: RegSet) -> Option<Reg> {
         let Registers { general, vector, .. } = self.registers;
@@ -75,10 +81,11 @@ pub fn allocate_with<I: Instruction>(
     let mut spiller = Spiller::default();
     let crowd = intervals::crowd(function);
     if !crowd.is_empty() {
-        spiller.spill(function, &crowd, None);
+        spiller.spill_everywhere(function, &crowd);
     }
     let colouring = loop {
-        let graph = Graph::new(function, &Liveness::new(function), palette, spiller.pinned());
+        let liveness = Liveness::new(function);
+        let graph = Graph::new(function, &liveness, palette, spiller.pinned());
         let colouring = colour(function, &graph);
         let spilled: Vec<Temp> = graph.temps().filter(|&temp| colouring[temp].is_none()).collect();
         if spilled.is_empty() {
@@ -86,7 +93,7 @@ pub fn allocate_with<I: Instruction>(
         }
         let progress = spilled.iter().any(|&temp| !graph.nodes[temp].pinned);
         assert!(progress, "one instruction needs more registers than there are");
-        spiller.spill(function, &spilled, Some(&graph));
+        spiller.spill(function, &spilled, &graph, &liveness, palette);
     };
     intervals::share_slots(function);
     for block in function.blocks.values_mut() {

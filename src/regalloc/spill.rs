@@ -3,10 +3,11 @@
 //! A constant is made again where it is used. Any other temp gets a slot, which instructions name
 //! directly where they can, and otherwise reach through a new temp that lives for one instruction.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Graph;
+use super::split::split;
+use super::{Graph, Liveness, Palette};
 use crate::codegen::{Function, Instruction, Line, Reg, Slot};
 use crate::ir::{Kind, Temp, Temps};
 use crate::tac::Table;
@@ -14,6 +15,8 @@ use crate::tac::Table;
 #[derive(Default)]
 pub struct Spiller {
     pinned: Vec<Temp>,
+    /// The slot that each piece stands in for.
+    pieces: FxHashMap<Temp, Slot>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,21 +33,52 @@ impl Spiller {
         &self.pinned
     }
 
+    /// Spills temps that a round could not colour, but for pieces of them in loops.
     pub fn spill<I: Instruction>(
         &mut self,
         function: &mut Function<I>,
         spilled: &[Temp],
-        graph: Option<&Graph>,
+        graph: &Graph,
+        liveness: &Liveness,
+        palette: &Palette,
     ) {
         let (mut homes, constants) = find_constants(function, spilled);
-        let stored: Vec<Temp> =
-            spilled.iter().copied().filter(|&temp| homes[temp] == Home::Register).collect();
-        for group in group_by_moves(&stored, graph) {
-            let kinds = group.iter().map(|&temp| function.temps[temp].kind);
-            let slot =
-                function.slots.push(kinds.max_by_key(|&kind| kind as u8).unwrap_or_default());
+        let stored = spilled.iter().copied().filter(|&temp| homes[temp] == Home::Register);
+        let (pieces, whole): (Vec<Temp>, _) =
+            stored.partition(|temp| self.pieces.contains_key(temp));
+        for group in group_by_moves(&whole, graph, &function.temps) {
+            let slot = function.slots.push(function.temps[group[0]].kind);
             group.iter().for_each(|&temp| homes[temp] = Home::Slot(slot));
         }
+        self.pieces.extend(split(function, liveness, palette, |temp| match homes.get(temp) {
+            Some(&Home::Slot(slot)) => Some(slot),
+            _ => None,
+        }));
+        pieces.iter().for_each(|&piece| homes[piece] = Home::Slot(self.pieces[&piece]));
+        self.rewrite(function, homes, constants);
+    }
+
+    /// Spills temps before there is a graph, each to a slot of its own.
+    pub fn spill_everywhere<I: Instruction>(
+        &mut self,
+        function: &mut Function<I>,
+        spilled: &[Temp],
+    ) {
+        let (mut homes, constants) = find_constants(function, spilled);
+        for &temp in spilled {
+            if homes[temp] == Home::Register {
+                homes[temp] = Home::Slot(function.slots.push(function.temps[temp].kind));
+            }
+        }
+        self.rewrite(function, homes, constants);
+    }
+
+    fn rewrite<I: Instruction>(
+        &mut self,
+        function: &mut Function<I>,
+        homes: Table<Temp, Home>,
+        constants: Vec<I>,
+    ) {
         let mut rewriter = Rewriter {
             homes,
             constants,
@@ -85,15 +119,19 @@ fn find_constants<I: Instruction>(
 
 /// Puts temps that are copied to each other in one group, unless they interfere. A group shares a
 /// slot, so those copies vanish.
-fn group_by_moves(temps: &[Temp], graph: Option<&Graph>) -> Vec<SmallVec<[Temp; 4]>> {
+fn group_by_moves(temps: &[Temp], graph: &Graph, info: &Temps) -> Vec<SmallVec<[Temp; 4]>> {
     let mut groups: Vec<SmallVec<_>> =
         temps.iter().map(|&temp| SmallVec::from_elem(temp, 1)).collect();
-    let Some(graph) = graph else { return groups };
+
     let mut group_of: Table<Temp, Option<usize>> = vec![None; graph.nodes.len()].into();
     temps.iter().enumerate().for_each(|(group, &temp)| group_of[temp] = Some(group));
     let mut enemies = FxHashSet::default();
     for copy in &graph.moves {
-        let other = copy.other.temp().and_then(|other| group_of[other]);
+        let other = copy
+            .other
+            .temp()
+            .filter(|&other| info[other].kind == info[copy.temp].kind)
+            .and_then(|other| group_of[other]);
         let (Some(a), Some(b)) = (group_of[copy.temp], other) else { continue };
         let (small, large) = if groups[a].len() < groups[b].len() { (a, b) } else { (b, a) };
         if a == b || enemies.contains(&(small, large)) {
@@ -133,7 +171,7 @@ struct Mentions {
 
 impl<I: Instruction> Rewriter<'_, I> {
     fn home(&self, reg: Reg) -> Home {
-        reg.temp().map_or(Home::Register, |temp| self.homes[temp])
+        reg.temp().and_then(|temp| self.homes.get(temp).copied()).unwrap_or(Home::Register)
     }
 
     fn touches(&self, instr: &I) -> bool {
@@ -172,7 +210,7 @@ impl<I: Instruction> Rewriter<'_, I> {
         let mut has_slot = false;
         line.instr.regs_mut(|reg, role, may_be_slot| {
             has_slot |= reg.slot().is_some();
-            let Some(temp) = reg.temp().filter(|&t| self.homes[t] != Home::Register) else {
+            let Some(temp) = reg.temp().filter(|_| self.home(*reg) != Home::Register) else {
                 return;
             };
             let (read, written) = (role.reads(), role.writes());
@@ -218,7 +256,7 @@ impl<I: Instruction> Rewriter<'_, I> {
         if to == from {
             return;
         }
-        let constant = src.temp().filter(|&temp| matches!(self.homes[temp], Home::Constant(_)));
+        let constant = src.temp().filter(|_| matches!(self.home(src), Home::Constant(_)));
         let indirect = to.slot().is_some() && (from.slot().is_some() || constant.is_some());
         let via = if indirect { self.fresh(like) } else { to };
         let instr = constant.map_or(I::copy(kind, via, from), |temp| self.fetch(via, temp, kind));

@@ -103,7 +103,6 @@ impl TopLevel {
     pub fn place(&self, var: VarId) -> Option<Place> {
         if let Some((_, Access::Static(place))) = self.variables[var] { Some(place) } else { None }
     }
-
 }
 
 impl<'a, 't> Translator<'a, 't> {

@@ -21,7 +21,12 @@ pub struct Object {
 }
 
 pub fn assemble<'a>(functions: impl IntoIterator<Item = &'a Code>) -> Object {
-    let object = Object { bytes: Vec::new(), functions: Vec::new(), references: Vec::new(), tables_start: 0 };
+    let object = Object {
+        bytes: Vec::new(),
+        functions: Vec::new(),
+        references: Vec::new(),
+        tables_start: 0,
+    };
     let mut assembler = Assembler {
         object,
         encoder: Encoder::default(),
@@ -110,13 +115,20 @@ impl Assembler {
                     continue;
                 }
             };
-            joints.push(Joint { kind, after: encoder.bytes.len() as u32, stretch, position: 0, size });
+            joints.push(Joint {
+                kind,
+                after: encoder.bytes.len() as u32,
+                stretch,
+                position: 0,
+                size,
+            });
             stretch += u32::from(matches!(kind, JointKind::Align(_)));
         }
         let after = encoder.bytes.len() as u32;
         joints.push(Joint { kind: JointKind::Label, after, stretch, position: 0, size: 0 });
 
-        let padding = self.object.bytes.len().next_multiple_of(FUNCTION_ALIGNMENT) - self.object.bytes.len();
+        let padding =
+            self.object.bytes.len().next_multiple_of(FUNCTION_ALIGNMENT) - self.object.bytes.len();
         pad(&mut self.object.bytes, padding);
         self.object.functions.push((code.symbol, self.object.bytes.len() as u32));
         let mut pass = 0;
@@ -148,7 +160,11 @@ impl Assembler {
                     let mut target = self.joint_of(label);
                     // A label ahead will move as this jump has, unless an alignment absorbs that.
                     if self.labels[label] as usize > index {
-                        let shift = if target.stretch == joint.stretch { position.wrapping_sub(joint.position) } else { 0 };
+                        let shift = if target.stretch == joint.stretch {
+                            position.wrapping_sub(joint.position)
+                        } else {
+                            0
+                        };
                         target.position = target.position.wrapping_add(shift).max(position);
                     }
                     let distance = target.position.wrapping_sub(position + SHORT_JUMP) as i32;
@@ -170,11 +186,19 @@ impl Assembler {
     fn emit(&mut self) {
         let (mut copied, mut references) = (0, self.encoder.references.iter().peekable());
         for joint in &self.joints {
-            while let Some(&Reference { at, target, addend }) = references.next_if(|next| next.at < joint.after) {
+            while let Some(&Reference { at, target, addend }) =
+                references.next_if(|next| next.at < joint.after)
+            {
                 let at = joint.position - (joint.after - at);
                 match target {
-                    Named::Symbol(target) => self.object.references.push(Reference { at, target, addend }),
-                    Named::Table(label) => self.table_references.push(Reference { at, target: self.labels[label], addend }),
+                    Named::Symbol(target) => {
+                        self.object.references.push(Reference { at, target, addend })
+                    }
+                    Named::Table(label) => self.table_references.push(Reference {
+                        at,
+                        target: self.labels[label],
+                        addend,
+                    }),
                 }
             }
             let bytes = &mut self.object.bytes;
@@ -199,7 +223,9 @@ impl Assembler {
             let table = bytes.len() as u32 + 8 * target;
             patch(bytes, at, (table - at) as i32 + addend);
         }
-        bytes.extend(self.table_entries.into_iter().flat_map(|entry| u64::from(entry).to_le_bytes()));
+        bytes.extend(
+            self.table_entries.into_iter().flat_map(|entry| u64::from(entry).to_le_bytes()),
+        );
         self.object
     }
 }

@@ -3,7 +3,8 @@
 //! Labels, alignment and the jumps whose size depends on distance are left to `assemble`.
 
 use super::instr::{
-    Alu, Base, FIRST_VECTOR, Instr, Label, Memory, Operand, Packed, PackedImmediate, RAX, Shift, Size,
+    Alu, Base, FIRST_VECTOR, Instr, Label, Memory, Operand, Packed, PackedImmediate, RAX, Shift,
+    Size,
 };
 use crate::codegen::{Reg, Symbol};
 use crate::ir::RelOp;
@@ -141,7 +142,9 @@ impl Encoder {
             Instr::Trap => self.bytes.extend([0x0f, 0x0b]),
 
             Instr::VectorMov(dst, src) => self.vector_mov(dst, src),
-            Instr::Packed(op, dst, a, b) => self.vector(packed(op), number(dst), number(a), b, None),
+            Instr::Packed(op, dst, a, b) => {
+                self.vector(packed(op), number(dst), number(a), b, None)
+            }
             Instr::PackedImmediate(op, dst, src, value) => {
                 let (opcode, field, extra) = match op {
                     PackedImmediate::Slld => (0x72, 6, number(dst)),
@@ -153,7 +156,13 @@ impl Encoder {
                 self.vector(ymm(1, opcode), field, extra, src.into(), Some(value));
             }
             Instr::Blend(dst, a, b, mask) => {
-                self.vector(ymm(3, 0x4c), number(dst), number(a), b.into(), Some(number(mask) << 4));
+                self.vector(
+                    ymm(3, 0x4c),
+                    number(dst),
+                    number(a),
+                    b.into(),
+                    Some(number(mask) << 4),
+                );
             }
             Instr::BlendOdd(dst, a, b) => {
                 self.vector(ymm(3, 0x02), number(dst), number(a), b.into(), Some(0xaa));
@@ -163,9 +172,13 @@ impl Encoder {
                 self.low_lane(false, 0xd6, src, dst);
             }
             Instr::FromVector(size, dst, src) => self.low_lane(size == Quad, 0x7e, src, dst),
-            Instr::Broadcast(dst, src) => self.vector(ymm(2, 0x58), number(dst), 0, src.into(), None),
+            Instr::Broadcast(dst, src) => {
+                self.vector(ymm(2, 0x58), number(dst), 0, src.into(), None)
+            }
             Instr::WidenBytes(dst, src) => self.vector(ymm(2, 0x31), number(dst), 0, src, None),
-            Instr::UpperHalf(dst, src) => self.vector(ymm(3, 0x39), number(src), 0, dst.into(), Some(1)),
+            Instr::UpperHalf(dst, src) => {
+                self.vector(ymm(3, 0x39), number(src), 0, dst.into(), Some(1))
+            }
             Instr::ZeroUpper => self.bytes.extend([0xc5, 0xf8, 0x77]),
         }
     }
@@ -197,7 +210,9 @@ impl Encoder {
             return self.either_way(field << 3, size, dst, src);
         };
         match Immediate::shortest(0x81, value) {
-            _ if size == Size::Byte => self.general(size, &[0x80], field, dst, Immediate::of(size, value)),
+            _ if size == Size::Byte => {
+                self.general(size, &[0x80], field, dst, Immediate::of(size, value))
+            }
             (0x81, _) if dst == RAX.into() => self.on_accumulator(field << 3 | 4, size, value),
             (opcode, value) => self.general(size, &[opcode], field, dst, value),
         }
@@ -219,14 +234,17 @@ impl Encoder {
             Shift::Shr => 5,
             Shift::Sar => 7,
         };
-        let (opcode, count) = if count == 1 { (0xd1, Immediate::None) } else { (0xc1, Immediate::Byte(count)) };
+        let (opcode, count) =
+            if count == 1 { (0xd1, Immediate::None) } else { (0xc1, Immediate::Byte(count)) };
         self.general(size, &[opcode], field, operand, count);
     }
 
     fn vector_mov(&mut self, dst: Operand, src: Operand) {
         let (opcode, reg, other) = match (dst, src) {
             // Only a low register in the r/m field allows the short VEX prefix.
-            (Operand::Reg(to), Operand::Reg(from)) if number(to) < 8 && number(from) >= 8 => (0x7f, from, dst),
+            (Operand::Reg(to), Operand::Reg(from)) if number(to) < 8 && number(from) >= 8 => {
+                (0x7f, from, dst)
+            }
             (Operand::Reg(to), _) => (0x6f, to, src),
             (_, Operand::Reg(from)) => (0x7f, from, dst),
             _ => unreachable!("one operand is a register"),
@@ -266,13 +284,24 @@ impl Encoder {
     }
 
     fn plain(&mut self, size: Size, opcode: &[u8], reg: Reg, other: Operand) {
-        self.rex(size, extension(number(reg), other), size == Size::Byte && is_new_byte(reg.into()));
+        self.rex(
+            size,
+            extension(number(reg), other),
+            size == Size::Byte && is_new_byte(reg.into()),
+        );
         opcode.iter().for_each(|&byte| self.bytes.push(byte));
         self.operands(number(reg), other, Immediate::None);
     }
 
     /// `field` is a register's number, or more of the opcode.
-    fn general(&mut self, size: Size, opcode: &[u8], field: u8, other: Operand, immediate: Immediate) {
+    fn general(
+        &mut self,
+        size: Size,
+        opcode: &[u8],
+        field: u8,
+        other: Operand,
+        immediate: Immediate,
+    ) {
         self.rex(size, extension(field, other), size == Size::Byte && is_new_byte(other));
         opcode.iter().for_each(|&byte| self.bytes.push(byte));
         self.operands(field, other, immediate);
@@ -289,7 +318,12 @@ impl Encoder {
         if vex.map == 1 && !vex.wide && inverted & 0x60 == 0x60 {
             self.bytes.extend([0xc5, inverted & 0x80 | last, vex.opcode]);
         } else {
-            self.bytes.extend([0xc4, inverted | vex.map, u8::from(vex.wide) << 7 | last, vex.opcode]);
+            self.bytes.extend([
+                0xc4,
+                inverted | vex.map,
+                u8::from(vex.wide) << 7 | last,
+                vex.opcode,
+            ]);
         }
         self.operands(field, other, immediate.map_or(Immediate::None, Immediate::Byte));
     }
@@ -369,7 +403,9 @@ fn is_new_byte(operand: Operand) -> bool {
 fn extension(field: u8, other: Operand) -> u8 {
     let (index, base) = match other {
         Operand::Reg(reg) => (0, number(reg)),
-        Operand::Memory(Memory { base: Base::Reg(base), index, .. }) => (index.map_or(0, number), number(base)),
+        Operand::Memory(Memory { base: Base::Reg(base), index, .. }) => {
+            (index.map_or(0, number), number(base))
+        }
         _ => (0, 0),
     };
     (field >> 3) << 2 | (index >> 3) << 1 | base >> 3
