@@ -29,6 +29,14 @@ const CONFIGURATIONS: &[Configuration] = &[
     Configuration { stress: Some(7), ..run("O2-strained", "-O2 --verify --registers=6") },
     Configuration { stress: Some(7), ..run("O0-strained", "-O0 --verify --registers=6") },
     Configuration { mode: Mode::Executable, within: "examples", ..run("executable", "") },
+    run("spim-O2", "--target spim -O2 --verify"),
+    run("spim-O0", "--target spim -O0 --verify"),
+    run("mips-linux-O2", "--target mips-linux -O2 --verify"),
+    run("mips-linux-O0", "--target mips-linux -O0 --verify"),
+    Configuration {
+        stress: Some(7),
+        ..run("mips-linux-strained", "--target mips-linux -O2 --verify --registers=6")
+    },
     Configuration { mode: Mode::Interpret, ..run("interpreter", "") },
 ];
 

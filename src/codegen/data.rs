@@ -32,7 +32,7 @@ pub enum SlowPath {
 }
 
 /// The words of `tiger_state`, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum State {
     HeapNext,
     HeapLimit,
@@ -41,6 +41,23 @@ pub enum State {
     InputNext,
     InputLimit,
     StackLimit,
+}
+
+/// The bit of an object's header that asks for the write barrier.
+pub const WATCHED: i32 = 2;
+
+impl State {
+    pub fn name(self) -> &'static str {
+        [
+            "heap_next",
+            "heap_limit",
+            "output_next",
+            "output_limit",
+            "input_next",
+            "input_limit",
+            "stack_limit",
+        ][self as usize]
+    }
 }
 
 impl SlowPath {

@@ -121,6 +121,21 @@ impl<I: Instruction> Function<I> {
         Groups::new(self.blocks.len(), self.order.iter().flat_map(edges).collect())
     }
 
+    /// How a block with two successors ends when `next` follows it: whether to negate its condition,
+    /// where to branch, and where to go otherwise. A loop's way back gets the branch.
+    pub fn fork(&self, block: Block, next: Option<Block>) -> (bool, Block, Block) {
+        let [yes, no] = [0, 1].map(|edge| self.blocks[block].successors[edge]);
+        let negate = Some(yes) == next || Some(no) != next && no <= block;
+        if negate { (true, no, yes) } else { (false, yes, no) }
+    }
+
+    /// The frame objects that some instruction names. The others need no room.
+    pub fn named_frames(&self, frame: impl Fn(&I) -> Option<FrameId>) -> Table<FrameId, bool> {
+        let mut named: Table<FrameId, bool> = vec![false; self.frames.len()].into();
+        self.lines().filter_map(|line| frame(&line.instr)).for_each(|id| named[id] = true);
+        named
+    }
+
     /// The machine registers that it may change.
     pub fn written(&self) -> RegSet {
         let mut written = RegSet::EMPTY;

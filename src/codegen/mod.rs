@@ -11,7 +11,7 @@ mod reg;
 pub mod text;
 mod tiler;
 
-pub use data::{Data, SlowPath, State, Symbol};
+pub use data::{Data, SlowPath, State, Symbol, WATCHED};
 pub use function::{BlockData, Fixed, Function, Instruction, Line, Role};
 pub use layout::{framed_blocks, lay_out};
 pub use reg::{Location, Reg, RegSet, Registers, Slot};

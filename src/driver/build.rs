@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::cli::Build;
 use super::output::Output;
-use super::tools;
+use super::{mips_linux, spim, tools};
 use crate::pipeline::{self, Options, Target};
 use crate::{runtime, stage};
 
@@ -18,7 +18,10 @@ pub fn command(file: &Path, Build { output, assembly, compile }: &Build) -> Resu
     // SPIM runs assembly as it is.
     let as_text = *assembly || options.target == Target::Spim;
     let output = Output::new(output.as_deref(), file, as_text.then(|| options.target.extension()))?;
-    let text = pipeline::assembly(&program, &source, options)?;
+    let text = match options.target {
+        Target::Spim => spim::assembly(&program, &source, options),
+        _ => pipeline::assembly(&program, &source, options)?,
+    };
     let bytes = if as_text { text } else { link(&text, options)? };
     stage::run("write", || output.write(&bytes))
 }
@@ -34,7 +37,9 @@ pub fn link(assembly: &[u8], options: &Options) -> Result<Vec<u8>> {
             tools::GCC.link(&["-nostdlib", "-static"], &inputs)
         }
 
-        Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
+        Target::Spim => unreachable!("SPIM runs assembly as it is"),
+
+        Target::MipsLinux => mips_linux::link(assembly),
 
         Target::Llvm => {
             let inputs = [("program.ll", assembly), ("runtime.o", runtime::portable_object())];

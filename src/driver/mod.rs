@@ -5,9 +5,11 @@ mod cli;
 mod failure;
 mod front;
 mod manual;
+mod mips_linux;
 mod output;
 mod run;
 mod show;
+mod spim;
 mod tools;
 
 use std::process::ExitCode;

@@ -4,12 +4,12 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use bumpalo::Bump;
 
 use super::cli::{Compile, Run};
 use super::front::print_timings;
-use super::{build, tools};
+use super::{build, spim, tools};
 use crate::interpret::{self, Limits};
 use crate::pipeline::{self, Target};
 use crate::runtime;
@@ -31,7 +31,14 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
                 .context("cannot run the program")
         }
 
-        Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
+        Target::Spim => spim::run(&program, &source, options),
+
+        Target::MipsLinux => {
+            let executable =
+                build::link(&pipeline::assembly(&program, &source, options)?, options)?;
+            print_timings();
+            Err(tools::QEMU.exec([tools::nameless_file(&executable)?]))
+        }
 
         Target::Llvm => {
             let module = tools::nameless_file(&pipeline::assembly(&program, &source, options)?)?;

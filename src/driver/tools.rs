@@ -23,6 +23,14 @@ pub struct Tool {
 pub const GCC: Tool = Tool { program: "gcc", variable: "CC", package: "gcc" };
 pub const CLANG: Tool = Tool { program: "clang", variable: "TIGER_CLANG", package: "clang" };
 pub const LLI: Tool = Tool { program: "lli", variable: "TIGER_LLI", package: "llvm" };
+pub const SPIM: Tool = Tool { program: "spim", variable: "TIGER_SPIM", package: "spim" };
+pub const QEMU: Tool =
+    Tool { program: "qemu-mipsel", variable: "TIGER_QEMU", package: "qemu-user" };
+pub const MIPS_GCC: Tool = Tool {
+    program: "mipsel-linux-gnu-gcc",
+    variable: "TIGER_MIPS_CC",
+    package: "gcc-mipsel-linux-gnu",
+};
 
 impl Tool {
     fn chosen(&self) -> Option<String> {

@@ -101,7 +101,7 @@ pub enum Name {
 }
 
 /// How much memory a place takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     /// An int from 0 to 255.
     Byte,

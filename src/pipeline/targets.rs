@@ -9,6 +9,7 @@ use crate::regalloc::show::Listing;
 use crate::source::Source;
 use crate::stage;
 use crate::tac::Program;
+use crate::target::mips::{self, ForSpim, Mips, Platform, STANDARD_STREAMS};
 use crate::target::x86_64::X86;
 
 /// The stages of a back end that can be shown.
@@ -27,12 +28,31 @@ pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result
             Ok(X86::new(program, source, options.for_back_end()).assembly().into_bytes())
         }
 
-        Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
+        Target::Spim => Ok(mips::for_spim(&for_mips(program, source, options), STANDARD_STREAMS)
+            .text
+            .into_bytes()),
+
+        Target::MipsLinux => Ok(mips::for_linux(&for_mips(program, source, options)).into_bytes()),
 
         Target::Llvm => bail!("this build has no LLVM back end"),
     })?;
     stage::left("generate code", "bytes", || text.len());
     Ok(text)
+}
+
+/// The text for SPIM, with the limits that it needs. Output and errors go to these descriptors.
+pub fn for_spim(
+    program: &Program,
+    source: &Source,
+    options: &Options,
+    streams: [i32; 2],
+) -> ForSpim {
+    stage::run("generate code", || mips::for_spim(&for_mips(program, source, options), streams))
+}
+
+fn for_mips<'a>(program: &'a Program, source: &'a Source, options: &Options) -> Mips<'a> {
+    let platform = if options.target == Target::Spim { Platform::Spim } else { Platform::Linux };
+    Mips::new(platform, program, source, options.for_back_end())
 }
 
 /// What one stage of the back end makes of the function at `position` in the program.
@@ -52,7 +72,9 @@ pub fn machine_listing(
             options,
         )),
 
-        Target::Spim | Target::MipsLinux => bail!("this build has no MIPS back end"),
+        Target::Spim | Target::MipsLinux => {
+            Ok(listing(&for_mips(program, source, options), program, position, stage, options))
+        }
 
         Target::Llvm => {
             bail!("LLVM selects its own instructions; `-S --target llvm` prints its input")

@@ -7,15 +7,12 @@ use super::frame::{self, Frame, HEAP, state};
 use super::instr::*;
 use super::pseudo::{Abstract, Part};
 use super::{X86, peephole};
-use crate::codegen::{Function, Reg, SlowPath, State, Symbol, Target, framed_blocks};
+use crate::codegen::{Function, Reg, SlowPath, State, Symbol, Target, WATCHED, framed_blocks};
 use crate::ir::{Fault, Kind, RelOp};
 use crate::source::Span;
 use crate::tac::{self, Block, ExitKind, Table};
 
 use Size::{Byte, Long, Quad};
-
-/// The bit of an object's header that asks for the write barrier.
-const WATCHED: i32 = 2;
 
 pub fn finish(target: &X86, source: &tac::Function, function: &Function<Abstract>) -> Code {
     let frame = Frame::new(function, &target.registers());
@@ -187,7 +184,6 @@ impl Finisher<'_> {
             Part::Operand(operand, _) => self.frame.resolve(operand),
             Part::Memory(memory) => self.frame.resolve_address(memory),
         });
-        let successors = &self.function.blocks[self.block].successors;
         match instr {
             Abstract::Real(instr) => self.emit(instr),
             Abstract::Copy(Kind::Vector, dst, src) => self.emit(Instr::VectorMov(dst, src)),
@@ -220,12 +216,9 @@ impl Finisher<'_> {
             }
             Abstract::Call { callee, .. } => self.emit(Instr::Call(callee)),
             Abstract::Branch(op) => {
-                let (yes, no) = (successors[0], successors[1]);
-                let rather_fall_to_yes = Some(yes) == next || Some(no) != next && no <= self.block;
-                let (op, taken, other) =
-                    if rather_fall_to_yes { (op.negated(), no, yes) } else { (op, yes, no) };
+                let (negate, taken, other) = self.function.fork(self.block, next);
                 let taken = self.way_to(taken);
-                self.emit(Instr::JumpIf(op, taken));
+                self.emit(Instr::JumpIf(if negate { op.negated() } else { op }, taken));
                 self.go_to(other, next);
             }
             Abstract::Switch { value, scratch, table } => self.switch(value, scratch, table),

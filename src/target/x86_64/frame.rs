@@ -90,8 +90,7 @@ impl Frame {
                 size += bytes;
             }
         }
-        let mut named: Table<FrameId, bool> = vec![false; function.frames.len()].into();
-        function.lines().filter_map(|line| line.instr.frame()).for_each(|id| named[id] = true);
+        let named = function.named_frames(|instr| instr.frame());
         // The collector looks for pointers only in aligned words.
         let words = |bytes: i32| (bytes + 7) & !7;
         size = words(size);

@@ -1,0 +1,79 @@
+//! The MIPS32 back end, for the SPIM simulator and for Linux.
+//!
+//! ```text
+//! munch ─ allocate registers ─ finish ─ lengthen far branches ─ fill delay slots (Linux) ─ print
+//! ```
+
+mod assembly;
+mod delay;
+mod finish;
+mod frame;
+mod instr;
+mod munch;
+mod print;
+mod reach;
+mod registers;
+mod slow_paths;
+mod spim;
+mod statics;
+
+pub use assembly::{ForSpim, STANDARD_STREAMS, for_linux, for_spim};
+pub use spim::Limits;
+
+use crate::codegen::{Data, Function, Options, Reg, Registers, Target};
+use crate::ir::Globals;
+use crate::source::Source;
+use crate::tac::{self, Block, Program};
+use instr::Instr;
+use print::Printer;
+use registers::{ARGUMENTS, REGISTERS};
+use statics::Statics;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Spim,
+    Linux,
+}
+
+pub struct Mips<'a> {
+    platform: Platform,
+    program: &'a Program,
+    globals: &'a Globals,
+    source: &'a Source,
+    options: Options,
+    /// The registers that carry the first arguments of a call.
+    arguments: &'static [Reg],
+    statics: Statics,
+}
+
+impl<'a> Mips<'a> {
+    pub fn new(
+        platform: Platform,
+        program: &'a Program,
+        source: &'a Source,
+        options: Options,
+    ) -> Self {
+        let arguments = if options.optimise { &ARGUMENTS[..] } else { &ARGUMENTS[..4] };
+        let statics = Statics::new(Data::of(program), arguments.len());
+        Self { platform, program, globals: &program.globals, source, options, arguments, statics }
+    }
+}
+
+impl Target for Mips<'_> {
+    type Instr = Instr;
+
+    fn registers(&self) -> Registers {
+        REGISTERS
+    }
+
+    fn munch(&self, function: &tac::Function) -> Function<Instr> {
+        munch::munch(self, function)
+    }
+
+    fn show(&self, function: &Function<Instr>, block: Block, instr: &Instr, out: &mut String) {
+        let printer = Printer { target: self, function: function.id, temps: Some(&function.temps) };
+        let mut line = String::new();
+        printer.instr(instr, &function.blocks[block].successors, &mut line);
+        out.push_str(&line.replace('\t', " "));
+    }
+}
