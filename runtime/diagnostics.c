@@ -17,11 +17,8 @@ static struct {
 } statistics;
 
 static size_t numeric_setting(const char *name) {
-    size_t value = 0;
-    for (const char *digit = platform_setting(name); digit && *digit >= '0' && *digit <= '9';
-         digit++)
-        value = min(value * 10 + (size_t)(*digit - '0'), 100000000);
-    return value;
+    const char *text = platform_setting(name);
+    return text ? min(parse_size(text), 100000000) : 0;
 }
 
 static void start_diagnostics(void) {

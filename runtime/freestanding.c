@@ -40,6 +40,8 @@ static long system_call(long number, long a, long b, long c, long d, long e, lon
 #define CALL(name, a, b, c) system_call(SYS_##name, (long)(a), (long)(b), (long)(c), 0, 0, 0)
 
 int *__errno_location(void) { return &error_number; }
+int open(const char *path, int flags, ...) { return (int)CALL(open, path, flags, 0); }
+int close(int stream) { return (int)CALL(close, stream, 0, 0); }
 ssize_t read(int stream, void *bytes, size_t size) { return CALL(read, stream, bytes, size); }
 ssize_t write(int stream, const void *bytes, size_t size) {
     return CALL(write, stream, bytes, size);

@@ -1,6 +1,7 @@
 /* The platform layer for POSIX systems: input and output, memory, and its limits. Whoever owns
    the process decides what reading, writing and exiting mean. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -42,11 +43,25 @@ static size_t resource_limit(int resource) {
                                                                          : SIZE_MAX;
 }
 
-/* What the stack and the heap share: the machine's memory, unless `ulimit` allows less. */
+/* What a Linux container may use before the kernel kills it with no message. */
+static size_t container_limit(void) {
+    int file = open("/sys/fs/cgroup/memory.max", O_RDONLY);
+    if (file < 0) return SIZE_MAX;
+    char text[20] = {0};
+    size_t limit = read(file, text, sizeof text - 1) > 0 ? parse_size(text) : 0;
+    close(file);
+    return limit > 0 ? limit : SIZE_MAX;
+}
+
+/* What the stack and the heap share: the machine's memory, unless a container or `ulimit` allows
+   less. */
 static size_t memory_size(void) {
+    static size_t size;
+    if (size > 0) return size;
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t physical = min((size_t)sysconf(_SC_PHYS_PAGES), SIZE_MAX / 2 / page) * page;
-    return min(physical, min(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+    size = min(physical, container_limit());
+    return size = min(size, min(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
 }
 
 /* Maps `*size` bytes that cost nothing until used, or as many as the system allows. */

@@ -31,6 +31,14 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a header must be a wo
 INLINE size_t min(size_t a, size_t b) { return a < b ? a : b; }
 INLINE size_t max(size_t a, size_t b) { return a > b ? a : b; }
 
+/* The number whose decimal digits open `text`, or 0. Too large a one saturates. */
+INLINE size_t parse_size(const char *text) {
+    size_t value = 0;
+    for (; *text >= '0' && *text <= '9'; text++)
+        value = value < SIZE_MAX / 10 ? value * 10 + (size_t)(*text - '0') : SIZE_MAX;
+    return value;
+}
+
 /* `unit` is a power of two. */
 INLINE size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
 
