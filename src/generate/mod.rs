@@ -29,6 +29,9 @@ use context::{Generator, indent};
 /// The number of lines that a program has unless told otherwise.
 pub const DEFAULT_SIZE: u32 = 250;
 
+/// About what a program grows by, on average, from the moment that its next section is the last.
+const LINES_IN_LAST_SECTIONS: usize = 160;
+
 /// Roughly how many expressions one section may evaluate.
 const SECTION_COST: i64 = 40_000;
 
@@ -71,7 +74,7 @@ pub fn program(arguments: &Arguments) -> String {
     let mut sections = Vec::new();
     let mut lines: usize = declarations.iter().map(|text| text.lines().count()).sum();
     loop {
-        let last = lines + 60 >= arguments.size as usize;
+        let last = lines + LINES_IN_LAST_SECTIONS >= arguments.size as usize;
         let reckless = last && !arguments.portable && generator.chance(35);
         let (declared, run) = generator.section(reckless);
         lines += declared.lines().count() + run.lines().count();
