@@ -13,6 +13,7 @@ pub mod ir;
 #[cfg(jit)]
 pub mod jit;
 pub mod judge;
+pub mod opt;
 pub mod parallel;
 pub mod pipeline;
 pub mod reduce;
@@ -20,6 +21,7 @@ pub mod regalloc;
 pub mod runtime;
 pub mod semant;
 pub mod source;
+pub mod ssa;
 pub mod stage;
 pub mod support;
 pub mod syntax;

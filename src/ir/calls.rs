@@ -79,6 +79,11 @@ impl Runtime {
         matches!(self, Self::NewArray(_) | Self::Getline | Self::Concat | Self::Substring)
     }
 
+    /// Whether it does input or output, or exits.
+    pub fn talks(self) -> bool {
+        !self.is_pure() && !matches!(self, Self::NewArray(_))
+    }
+
     /// Whether its result depends on its arguments alone, and it does nothing else.
     pub fn is_pure(self) -> bool {
         use Runtime::*;

@@ -57,10 +57,28 @@ impl BinOp {
         matches!(self, Self::Div | Self::Rem | Self::UDiv | Self::URem)
     }
 
+    /// Whether its right operand is always a constant.
+    pub fn takes_constant(self) -> bool {
+        use BinOp::*;
+        matches!(self, LShift | RShift | ARShift | MulHigh(_) | UMulHigh(_))
+    }
+
     /// Whether operands can be swapped and regrouped.
     pub fn commutes(self) -> bool {
         use BinOp::*;
         matches!(self, Plus | Mul | And | Or | Xor | Min | Max)
+    }
+
+    /// The operand that leaves the other as it is, for an operator that commutes.
+    pub fn identity(self) -> Option<i32> {
+        match self {
+            Self::Plus | Self::Or | Self::Xor => Some(0),
+            Self::Mul => Some(1),
+            Self::And => Some(-1),
+            Self::Min => Some(i32::MAX),
+            Self::Max => Some(i32::MIN),
+            _ => None,
+        }
     }
 
     pub fn symbol(self) -> &'static str {

@@ -3,6 +3,7 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::{Block, BlockData, Edge, Exit, Function};
+use crate::ir::Temp;
 use crate::support::Groups;
 
 /// One of the edges out of a block.
@@ -38,6 +39,26 @@ impl Function {
         let (middle, span) = (self.blocks.next_key(), self.blocks[id.from].exit.span);
         let edge = std::mem::replace(self.edge_mut(id), middle.into());
         self.blocks.push(BlockData { exit: Exit::jump(edge, span), ..BlockData::default() })
+    }
+
+    /// Deletes the φ-functions of a block that are not kept, and their arguments. Says if any went.
+    pub fn retain_phis(
+        &mut self,
+        block: Block,
+        predecessors: &Predecessors,
+        keep: impl Fn(Temp) -> bool,
+    ) -> bool {
+        if self.blocks[block].phis.iter().all(|&phi| keep(phi)) {
+            return false;
+        }
+        let mut phis = std::mem::take(&mut self.blocks[block].phis);
+        for &edge in &predecessors[block] {
+            let mut kept = phis.iter().map(|&phi| keep(phi));
+            self.edge_mut(edge).args.retain(|_| kept.next() == Some(true));
+        }
+        phis.retain(|&phi| keep(phi));
+        self.blocks[block].phis = phis;
+        true
     }
 
     /// Drops the blocks that cannot be reached, and numbers the rest in reverse postorder.

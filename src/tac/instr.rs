@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::ExitKind;
 use crate::ir::{
-    BinOp, Callee, Fault, Globals, Home, LENGTH_OFFSET, Name, Place, RecordId, RelOp, Runtime,
-    Temp, Width,
+    BinOp, Callee, Fault, FuncId, Globals, Home, LENGTH_OFFSET, Name, Place, RecordId, RelOp,
+    Runtime, Temp, Width,
 };
 use crate::source::Span;
 
@@ -67,6 +67,9 @@ pub struct Instr {
     pub dst: PackedOption<Temp>,
     pub op: Op,
     pub span: Span,
+    /// Its address is valid anywhere in this trip round its loop, not just here. Versioning says so
+    /// for the passes that follow it at once.
+    pub in_bounds: bool,
 }
 
 impl From<Temp> for Operand {
@@ -166,6 +169,15 @@ impl Op {
         Self::Select(condition, Operand::Const(1), Operand::Const(0))
     }
 
+    /// The Tiger function that it calls, and the arguments.
+    pub fn call(&self) -> Option<(FuncId, &Args)> {
+        if let Self::Call(Callee::Function(id), args) = self { Some((*id, args)) } else { None }
+    }
+
+    pub fn address(&self) -> Option<Address> {
+        if let Self::Load(address) | Self::Store(address, _) = *self { Some(address) } else { None }
+    }
+
     /// Whether it may change memory that existed before it.
     pub fn may_write(&self) -> bool {
         matches!(self, Self::Store(..) | Self::Forget(_) | Self::Call(Callee::Function(_), _))
@@ -183,11 +195,11 @@ impl ExitKind {
 
 impl Instr {
     pub fn new(dst: Temp, op: Op, span: Span) -> Self {
-        Self { dst: dst.into(), op, span }
+        Self { dst: dst.into(), op, span, in_bounds: false }
     }
 
     pub fn effect(op: Op, span: Span) -> Self {
-        Self { dst: None.into(), op, span }
+        Self { dst: None.into(), op, span, in_bounds: false }
     }
 
     pub fn result(&self) -> Option<Temp> {

@@ -151,6 +151,13 @@ impl Program {
     pub fn size(&self) -> usize {
         self.functions.iter().map(Function::size).sum()
     }
+
+    /// Panics once the optimiser has left out functions.
+    pub fn function(&self, id: FuncId) -> &Function {
+        let function = &self.functions[id.as_u32() as usize];
+        assert_eq!(function.id, id);
+        function
+    }
 }
 
 impl Function {
@@ -194,6 +201,15 @@ impl Function {
 
     pub fn operands_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
         self.blocks.values_mut().for_each(|block| block.operands_mut(&mut visit));
+    }
+
+    /// Replaces each temp that has a value in the table, and that value too if it has one.
+    pub fn substitute(&mut self, values: &Table<Temp, Option<Operand>>) {
+        self.operands_mut(|operand| {
+            while let Some(value) = operand.temp().and_then(|temp| values[temp]) {
+                *operand = value;
+            }
+        });
     }
 
     /// How often each temp is read, by the temp's number.

@@ -1,0 +1,111 @@
+//! Jumps past empty blocks, and joins a block to its only predecessor.
+
+use crate::ir::{Globals, Temp};
+use crate::opt::Context;
+use crate::tac::{Block, Exit, ExitKind, Function, Operand, Table};
+
+pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
+    let bypassed = bypass(function);
+    if bypassed {
+        function.reorder();
+    }
+    let joined = join(function);
+    if joined {
+        function.reorder();
+    }
+    bypassed || joined
+}
+
+/// The number of edges into each block, and whether it heads a loop.
+fn ways_in(function: &Function) -> Table<Block, (u32, bool)> {
+    let mut ways = function.per_block((0, false));
+    for (block, data) in function.blocks.iter() {
+        data.successors()
+            .for_each(|next| ways[next] = (ways[next].0 + 1, ways[next].1 || next <= block));
+    }
+    ways
+}
+
+fn bypass(function: &mut Function) -> bool {
+    let ways = ways_in(function);
+    let mut other_uses: Option<Table<Temp, u32>> = None;
+    let mut values: Table<Temp, Option<Operand>> = function.per_temp(None);
+    let mut is_empty = function.per_block(false);
+    let mut changed = false;
+    // Backwards, so that an empty block's own edge has already been sent as far as it can go.
+    for block in function.blocks.keys().rev() {
+        if !function.blocks[block].phis.is_empty() && function.blocks[block].instrs.is_empty() {
+            other_uses.get_or_insert_with(|| uses_beyond_own_exit(function));
+        }
+        for id in function.edges_from(block) {
+            let edge = function.edge(id);
+            if !is_empty[edge.to] {
+                continue;
+            }
+            let middle = &function.blocks[edge.to];
+            middle.phis.iter().zip(&edge.args).for_each(|(&phi, &arg)| values[phi] = Some(arg));
+            let mut onward = middle.exit.edges[0].clone();
+            for arg in &mut onward.args {
+                *arg = arg.temp().and_then(|temp| values[temp]).unwrap_or(*arg);
+            }
+            middle.phis.iter().for_each(|&phi| values[phi] = None);
+            *function.edge_mut(id) = onward;
+            changed = true;
+        }
+        let data = &mut function.blocks[block];
+        if data.exit.edges.len() > 1
+            && data.exit.edges.iter().all(|edge| *edge == data.exit.edges[0])
+        {
+            data.exit = Exit::jump(data.exit.edges.swap_remove(0), data.exit.span);
+            changed = true;
+        }
+        // A loop keeps its one way in and its one way back.
+        is_empty[block] = matches!(data.exit.kind, ExitKind::Jump)
+            && data.instrs.is_empty()
+            && !data.cold
+            && !ways[block].1
+            && (ways[block].0 == 1 || !ways[data.exit.edges[0].to].1)
+            && data.phis.iter().all(|&phi| other_uses.as_ref().is_some_and(|uses| uses[phi] == 0));
+    }
+    changed
+}
+
+/// How often each φ-function is read, apart from on the edges out of its own block.
+fn uses_beyond_own_exit(function: &Function) -> Table<Temp, u32> {
+    let mut uses = function.use_counts();
+    let mut home = function.per_temp(None);
+    for (block, data) in function.blocks.iter() {
+        data.phis.iter().for_each(|&phi| home[phi] = Some(block));
+        let args = data.exit.edges.iter().flat_map(|edge| &edge.args);
+        args.filter_map(|arg| arg.temp())
+            .filter(|&t| home[t] == Some(block))
+            .for_each(|t| uses[t] -= 1);
+    }
+    uses
+}
+
+fn join(function: &mut Function) -> bool {
+    let ways = ways_in(function);
+    let mut values: Table<Temp, Option<Operand>> = function.per_temp(None);
+    let (mut joined, mut had_phis) = (false, false);
+    for block in function.blocks.keys() {
+        while let Exit { kind: ExitKind::Jump, edges, .. } = &function.blocks[block].exit
+            && let next = edges[0].to
+            && ways[next].0 == 1
+        {
+            let mut tail = std::mem::take(&mut function.blocks[next]);
+            let data = &mut function.blocks[block];
+            for (&phi, &arg) in tail.phis.iter().zip(&data.exit.edges[0].args) {
+                values[phi] = Some(arg);
+            }
+            data.instrs.append(&mut tail.instrs);
+            data.exit = tail.exit;
+            data.cold |= tail.cold && block != Block::ENTRY;
+            (joined, had_phis) = (true, had_phis || !tail.phis.is_empty());
+        }
+    }
+    if had_phis {
+        function.substitute(&values);
+    }
+    joined
+}

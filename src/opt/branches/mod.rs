@@ -1,0 +1,8 @@
+//! Passes that take fewer jumps and branches.
+
+pub mod chains;
+pub mod clean;
+pub mod select;
+mod speculate;
+pub mod switch;
+pub mod thread;

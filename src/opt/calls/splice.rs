@@ -1,0 +1,87 @@
+//! Puts a copy of a function's body in place of a call of it.
+
+use cranelift_entity::EntityRef;
+
+use crate::ir::{FrameId, FuncId, Globals, Name, Temp};
+use crate::opt::Context;
+use crate::tac::{Block, BlockData, Edge, Exit, ExitKind, Function, Instr, Op, Operand};
+
+/// Whether the calls in an inlined body are offered for inlining in their turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Once,
+    Nested,
+}
+
+/// Offers each call to `choose`, with its block, and inlines the bodies that it returns.
+pub fn inline_calls<'b>(
+    caller: &mut Function,
+    globals: &Globals,
+    context: &Context,
+    depth: Depth,
+    mut choose: impl FnMut(Block, FuncId, &[Operand]) -> Option<&'b Function>,
+) -> bool {
+    let original = caller.blocks.len();
+    let mut block = Block::ENTRY;
+    while block.index() < if depth == Depth::Once { original } else { caller.blocks.len() } {
+        let mut current = block;
+        for instr in std::mem::take(&mut caller.blocks[block].instrs) {
+            let Some(body) = instr.op.call().and_then(|(id, args)| choose(block, id, args)) else {
+                caller.blocks[current].instrs.push(instr);
+                continue;
+            };
+            context.remark(instr.span, || {
+                format!("`{}` is inlined", globals.signatures[body.id].label)
+            });
+            current = splice(caller, current, &instr, body);
+        }
+        block = Block::new(block.index() + 1);
+    }
+    let changed = caller.blocks.len() > original;
+    if changed {
+        caller.reorder();
+    }
+    changed
+}
+
+/// Ends `block` with the body. Returns the block that carries on, which takes over the exit.
+fn splice(caller: &mut Function, block: Block, call: &Instr, body: &Function) -> Block {
+    let (temps, frames) = (caller.temps.len(), caller.frames.len());
+    caller.temps.extend(body.temps.values().copied());
+    caller.frames.extend(body.frames.values().copied());
+    let rename = |temp: Temp| Temp::new(temps + temp.index());
+    let (_, args) = call.op.call().expect("only calls are inlined");
+    let copies = body.params.iter().zip(args);
+    let data = &mut caller.blocks[block];
+    data.instrs
+        .extend(copies.map(|(&param, &arg)| Instr::new(rename(param), Op::Copy(arg), call.span)));
+
+    let entry = caller.blocks.next_key();
+    let after = Block::new(entry.index() + body.blocks.len());
+    let exit =
+        std::mem::replace(&mut caller.blocks[block].exit, Exit::jump(entry.into(), call.span));
+    for data in body.blocks.values() {
+        let mut data = data.clone();
+        data.phis.iter_mut().for_each(|phi| *phi = rename(*phi));
+        data.instrs.iter_mut().for_each(|instr| instr.dst = instr.result().map(rename).into());
+        data.operands_mut(|operand| match operand {
+            Operand::Temp(temp) => *temp = rename(*temp),
+            Operand::Name(Name::Frame(frame)) => *frame = FrameId::new(frames + frame.index()),
+            _ => {}
+        });
+        data.exit
+            .edges
+            .iter_mut()
+            .for_each(|edge| edge.to = Block::new(entry.index() + edge.to.index()));
+        if let ExitKind::Return(value) = data.exit.kind {
+            let args = value.filter(|_| call.dst.is_some()).into_iter().collect();
+            data.exit = Exit::jump(Edge { to: after, args }, call.span);
+        }
+        caller.blocks.push(data);
+    }
+    caller.blocks.push(BlockData {
+        phis: call.result().into_iter().collect(),
+        exit,
+        ..BlockData::default()
+    })
+}

@@ -1,0 +1,7 @@
+//! Passes that move values out of memory, or shrink it.
+
+pub mod bytes;
+pub mod records;
+pub mod statics;
+pub mod stores;
+pub mod variables;
