@@ -12,10 +12,11 @@ use bumpalo::Bump;
 use super::cli::{Check, Compile, Reporting};
 use super::failure::{self, Rejected, misuse, say};
 use crate::codegen::FEWEST_REGISTERS;
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, closest};
+use crate::opt::{self, Remark};
 use crate::pipeline::{self, Options};
 use crate::semant::Checked;
-use crate::source::Source;
+use crate::source::{Position, Source};
 use crate::stage;
 use crate::tac::Program;
 
@@ -59,7 +60,9 @@ impl Compile {
     pub fn program(&self, source: &Source) -> Result<Program> {
         let arena = Bump::new();
         let checked = self.reporting.check(&arena, source)?;
-        Ok(pipeline::middle(&checked, &self.options))
+        let (program, remarks) = pipeline::middle(&checked, &self.options);
+        print_remarks(&remarks, source);
+        Ok(program)
     }
 }
 
@@ -73,7 +76,23 @@ fn validate(options: &Options) -> Result<()> {
     if options.registers.is_some_and(|count| count < FEWEST_REGISTERS) {
         return Err(misuse(format!("--registers must be at least {FEWEST_REGISTERS}")));
     }
+    let passes = || opt::passes().into_iter().map(|pass| pass.name);
+    if let Some(name) = options.disable.iter().find(|&name| passes().all(|pass| pass != name)) {
+        let guess = closest(name, passes()).map(|guess| format!(" (did you mean `{guess}`?)"));
+        let guess = guess.unwrap_or_default();
+        return Err(misuse(format!(
+            "there is no pass `{name}`{guess}; `tigerc passes` lists them"
+        )));
+    }
     Ok(())
+}
+
+pub fn print_remarks(remarks: &[Remark], source: &Source) {
+    let line = |Remark { span, message }: &Remark| {
+        let Position { line, column } = source.position(span.start);
+        format!("{}:{line}:{column}: remark: {message}\n", source.name())
+    };
+    say(remarks.iter().map(line).collect::<String>());
 }
 
 /// Prints the table that `--timings` asks for, once.

@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::cli::Cli;
+use crate::opt;
 
 const SYNOPSIS: &str = r".SH SYNOPSIS
 \fBtigerc\fR [\fIOPTIONS\fR] \fIFILE\fR
@@ -18,7 +19,7 @@ Given a file, \fBtigerc\fR builds an executable. Each command has a section belo
 ";
 
 pub fn passes() -> String {
-    String::new()
+    opt::passes().iter().map(|pass| format!("{:12} {}\n", pass.name, pass.about)).collect()
 }
 
 pub fn completions(shell: Shell) -> Vec<u8> {

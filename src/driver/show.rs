@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::cli::Compile;
 use super::failure::misuse;
-use super::output;
+use super::{front, output};
 use crate::diagnostics::closest;
 use crate::ir::{FuncId, Globals};
 use crate::pipeline::{self, MachineStage, Options, Target};
@@ -88,7 +88,13 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
         Stage::Escapes => semant::show_escapes(&source, &checked()?.analysis),
         Stage::Frames | Stage::Tree | Stage::Canon => arguments.trees(&checked()?, options)?,
         Stage::Tac | Stage::Ssa | Stage::Opt => {
-            let program = pipeline::lower(&checked()?, options);
+            let mut program = pipeline::lower(&checked()?, options);
+            if *stage != Stage::Tac {
+                pipeline::enter_ssa(&mut program, options);
+            }
+            if *stage == Stage::Opt {
+                front::print_remarks(&pipeline::optimise(&mut program, options, &()), &source);
+            }
             arguments.blocks(&program)?
         }
         Stage::Traces => arguments.blocks(&compile.program(&source)?)?,

@@ -18,12 +18,13 @@ pub use targets::{MachineStage, assembly, for_spim, machine_listing};
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Globals;
+use crate::opt::{self, Remark};
 use crate::semant::{self, Checked};
 use crate::source::Source;
 use crate::tac::{self, Form, Function, Program};
 use crate::translate::{self, Fragment, Settings, Translation, Watcher};
 use crate::tree::{Nodes, Stm};
-use crate::{canon, stage};
+use crate::{canon, parallel, ssa, stage};
 
 /// The front end: chapters 2 to 5.
 pub fn check<'a>(arena: &'a Bump, source: &'a Source) -> Result<Checked<'a>, Diagnostics> {
@@ -33,8 +34,18 @@ pub fn check<'a>(arena: &'a Bump, source: &'a Source) -> Result<Checked<'a>, Dia
 }
 
 /// All between the front end and a target. The code comes out in the form that the target reads.
-pub fn middle(checked: &Checked, options: &Options) -> Program {
-    lower(checked, options)
+pub fn middle(checked: &Checked, options: &Options) -> (Program, Vec<Remark>) {
+    let mut program = lower(checked, options);
+    let target_reads_ssa = options.target == Target::Llvm;
+    if !options.optimises() && !target_reads_ssa {
+        return (program, Vec::new());
+    }
+    enter_ssa(&mut program, options);
+    let remarks = optimise(&mut program, options, &());
+    if !target_reads_ssa {
+        leave_ssa(&mut program, options);
+    }
+    (program, remarks)
 }
 
 /// Chapters 6 and 7.
@@ -81,13 +92,49 @@ pub fn canonicalise<'t>(
     program
 }
 
+/// Chapter 19.
+pub fn enter_ssa(program: &mut Program, options: &Options) {
+    rewrite("build SSA", program, ssa::construct);
+    finished("build SSA", program, Form::Ssa, options);
+}
+
+/// Chapters 17 to 19. Does nothing at `-O0`.
+pub fn optimise(
+    program: &mut Program,
+    options: &Options,
+    watcher: &dyn opt::Watcher,
+) -> Vec<Remark> {
+    if !options.optimises() {
+        return Vec::new();
+    }
+    let remarks =
+        stage::run("optimise", || opt::optimise(program, &options.for_optimiser(), watcher));
+    finished("optimise", program, Form::Ssa, options);
+    remarks
+}
+
+pub fn leave_ssa(program: &mut Program, options: &Options) {
+    rewrite("leave SSA", program, ssa::destruct);
+    finished("leave SSA", program, Form::Plain, options);
+}
+
+/// Runs a stage that needs only one function at a time.
+fn rewrite(name: &'static str, program: &mut Program, work: fn(&mut Function)) {
+    let (size, signatures) = (program.size(), &program.globals.signatures);
+    stage::run(name, || {
+        parallel::map(size, &mut program.functions, |function| {
+            stage::blame(name, &signatures[function.id].label, || work(function));
+        })
+    });
+}
+
 /// Records the size of what a stage left, and checks it if that was asked for.
 fn finished(name: &'static str, program: &Program, form: Form, options: &Options) {
-    stage::left(name, "instructions", || program.functions.iter().map(Function::size).sum());
+    stage::left(name, "instructions", || program.size());
     for function in program.functions.iter().filter(|_| options.verify) {
         if let Err(error) = tac::verify(&program.globals, function, form) {
             let label = &program.globals.signatures[function.id].label;
-            stage::run_on(name, label, || panic!("the verifier rejects the code: {error:#}"));
+            stage::blame(name, label, || panic!("the verifier rejects the code: {error:#}"));
         }
     }
 }

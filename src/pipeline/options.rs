@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::codegen;
+use crate::{codegen, opt};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
@@ -73,6 +73,22 @@ pub enum Level {
 impl Options {
     pub fn optimises(&self) -> bool {
         self.level == Level::Optimised
+    }
+
+    pub fn for_optimiser(&self) -> opt::Options {
+        let defaults = opt::Options::default();
+        // A call takes at least a word, for its return address.
+        let frames = self.stack.map(|bytes| bytes / self.target.word() as u64);
+        opt::Options {
+            disabled: self.disable.clone(),
+            verify: self.verify,
+            remarks: self.remarks,
+            vectors: self.target == Target::X86_64,
+            small_code: self.target == Target::Spim,
+            deepest: frames
+                .map_or(defaults.deepest, |frames| frames.try_into().unwrap_or(u32::MAX)),
+            ..defaults
+        }
     }
 
     pub fn for_back_end(&self) -> codegen::Options {

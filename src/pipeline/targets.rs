@@ -11,6 +11,7 @@ use crate::stage;
 use crate::tac::Program;
 use crate::target::mips::{self, ForSpim, Mips, Platform, STANDARD_STREAMS};
 use crate::target::x86_64::X86;
+use crate::target::llvm;
 
 /// The stages of a back end that can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result
 
         Target::MipsLinux => Ok(mips::for_linux(&for_mips(program, source, options)).into_bytes()),
 
-        Target::Llvm => bail!("this build has no LLVM back end"),
+        Target::Llvm => Ok(llvm::module(program, source, options.for_back_end()).into_bytes()),
     })?;
     stage::left("generate code", "bytes", || text.len());
     Ok(text)
