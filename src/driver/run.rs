@@ -1,10 +1,9 @@
 //! `tigerc run`: compiles a program and runs it, adding nothing to its output or its exit status.
 
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bumpalo::Bump;
 
 use super::cli::{Compile, Run};
@@ -23,12 +22,16 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
     let options = &compile.options;
     let program = compile.program(&source)?;
     match options.target {
+        #[cfg(jit)]
         Target::X86_64 => {
-            let executable =
-                build::link(&pipeline::assembly(&program, &source, options)?, options)?;
-            print_timings();
-            Err(Command::new(tools::nameless_file(&executable)?).exec())
-                .context("cannot run the program")
+            let target = crate::target::x86_64::X86::new(&program, &source, options.for_back_end());
+            match crate::jit::run(&target, print_timings)? {}
+        }
+        #[cfg(not(jit))]
+        Target::X86_64 => {
+            anyhow::bail!(
+                "x86-64 code runs only on x86-64 Linux; try `--target llvm` or `--interpret`"
+            )
         }
 
         Target::Spim => spim::run(&program, &source, options),

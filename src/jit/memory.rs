@@ -29,7 +29,8 @@ impl Region {
     pub fn near(anchor: usize, data_size: usize, code_size: usize) -> Result<Self> {
         let data_size = data_size.next_multiple_of(PAGE);
         let size = data_size + code_size.next_multiple_of(PAGE);
-        let distances = (1..REACH >> 27).map(|step| step << 27);
+        // The farthest first, so that the C library's heap has room to grow.
+        let distances = (1..=8).rev().map(|step| step << 27);
         let hints =
             distances.flat_map(|away| [anchor.checked_sub(away + size), Some(anchor + away)]);
         for hint in hints.flatten() {

@@ -19,33 +19,29 @@ pub use object::{Contents, Object, Value};
 
 use self::host::{Description, Host};
 use self::linker::{Capacity, Linker};
-use crate::codegen::{self, Data};
 use crate::ir::{Globals, Place, Width};
-use crate::source::Source;
-use crate::stage;
-use crate::tac::Program;
-use crate::target::x86_64::assemble::assemble;
-use crate::target::x86_64::instr::Code;
+use crate::target::x86_64::{X86, assemble};
+use crate::{codegen, stage};
 
 /// Runs a whole program, and exits as it does. `ready` is called just before it starts.
-pub fn run(
-    program: &Program,
-    code: &[Code],
-    source: &Source,
-    options: &codegen::Options,
-    ready: impl FnOnce(),
-) -> Result<Infallible> {
-    let object = stage::run("encode", || assemble(code));
-    stage::left("encode", "bytes", || object.bytes.len());
+pub fn run(target: &X86, ready: impl FnOnce()) -> Result<Infallible> {
+    let (globals, data) = (&target.program.globals, &target.data);
+    let object = machine_code(target);
     let description = stage::run("load", || {
-        let (globals, data) = (&program.globals, Data::of(program));
-        let mut linker = Linker::new(Capacity::of(globals, &data, &object))?;
-        let main = linker.load(globals, &data, object)?;
-        anyhow::Ok(Description { main, ..describe(&linker, source.name(), options) })
+        let mut linker = Linker::new(Capacity::of(globals, data, &object))?;
+        let main = linker.load(globals, data, object)?;
+        anyhow::Ok(Description { main, ..describe(&linker, target.source.name(), &target.options) })
     })?;
     ready();
     // SAFETY: the linker never gives its memory back, and `main` is the code that it linked.
     unsafe { Host::open(&description, false)?.run_program() }
+}
+
+fn machine_code(target: &X86) -> assemble::Object {
+    let code = stage::run("generate code", || target.code());
+    let object = stage::run("encode", || assemble::assemble(&code));
+    stage::left("encode", "bytes", || object.bytes.len());
+    object
 }
 
 fn describe(linker: &Linker, file: &str, options: &codegen::Options) -> Description {
@@ -84,13 +80,8 @@ impl Machine {
     }
 
     /// Adds an entry's functions and variables, and runs it.
-    pub fn run(
-        &mut self,
-        entry: &Program,
-        code: &[Code],
-        surroundings: &mut dyn Surroundings,
-    ) -> Result<Ending> {
-        let main = self.linker.load(&entry.globals, &Data::of(entry), assemble(code))?;
+    pub fn run(&mut self, entry: &X86, surroundings: &mut dyn Surroundings) -> Result<Ending> {
+        let main = self.linker.load(&entry.program.globals, &entry.data, machine_code(entry))?;
         // SAFETY: `main` was linked just now, and the linker counts every root that it has placed.
         Ok(unsafe { self.host.run_entry(main, self.linker.root_count(), surroundings) })
     }
