@@ -24,21 +24,14 @@ pub enum MachineStage {
 
 /// The text of the whole program: assembly, or LLVM IR.
 pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result<Vec<u8>> {
-    let text: Vec<u8> = stage::run("generate code", || match options.target {
-        Target::X86_64 => {
-            Ok(X86::new(program, source, options.for_back_end()).assembly().into_bytes())
-        }
-
-        Target::Spim => Ok(mips::for_spim(&for_mips(program, source, options), STANDARD_STREAMS)
-            .text
-            .into_bytes()),
-
-        Target::MipsLinux => Ok(mips::for_linux(&for_mips(program, source, options)).into_bytes()),
-
-        Target::Llvm => Ok(llvm::module(program, source, options.for_back_end()).into_bytes()),
-    })?;
+    let text = stage::run("generate code", || match options.target {
+        Target::X86_64 => X86::new(program, source, options.for_back_end()).assembly(),
+        Target::Spim => mips::for_spim(&for_mips(program, source, options), STANDARD_STREAMS).text,
+        Target::MipsLinux => mips::for_linux(&for_mips(program, source, options)),
+        Target::Llvm => llvm::module(program, source, options.for_back_end()),
+    });
     stage::left("generate code", "bytes", || text.len());
-    Ok(text)
+    Ok(text.into_bytes())
 }
 
 /// The text for SPIM, with the limits that it needs. Output and errors go to these descriptors.
