@@ -1,7 +1,7 @@
 //! Where a load cannot fault, so that it may run even if the program would not have reached it.
 
 use super::{Flow, Slot, Summary};
-use crate::ir::{Callee, Runtime, Fault, Globals, Home, Kind, Place, RelOp, Temp};
+use crate::ir::{Callee, Fault, Globals, Home, Kind, Place, RelOp, Runtime, Temp};
 use crate::support::Groups;
 use crate::tac::{Address, Block, Condition, Function, Op, Operand};
 
@@ -46,7 +46,9 @@ impl NonNil {
     /// Whether an operation could run at the end of `block` and do nothing but give a result.
     pub fn is_harmless(&self, op: &Op, block: Block, globals: &Globals, flow: &Flow) -> bool {
         match *op {
-            Op::Binary(op, _, divisor) if op.divides() => divisor.constant().is_some_and(|k| k != 0),
+            Op::Binary(op, _, divisor) if op.divides() => {
+                divisor.constant().is_some_and(|k| k != 0)
+            }
             Op::Load(address) => self.can_read(address, block, globals, flow),
             Op::Copy(_) | Op::Binary(..) | Op::Select(..) => true,
             Op::Call(Callee::Runtime(Runtime::Chr | Runtime::Ord), _) => true,

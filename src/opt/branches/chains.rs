@@ -16,7 +16,9 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let mut speculator = Speculator::new(function, globals, context);
     let mut changed = false;
     for block in function.blocks.keys().rev() {
-        changed |= [0, 1].into_iter().any(|index| merge(function, &mut speculator, EdgeId { from: block, index }).is_some());
+        changed |= [0, 1]
+            .into_iter()
+            .any(|index| merge(function, &mut speculator, EdgeId { from: block, index }).is_some());
     }
     if changed {
         function.reorder();
@@ -27,7 +29,10 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
 /// Merges the test at the end of `onward` into the one at its start.
 fn merge(function: &mut Function, speculator: &mut Speculator, onward: EdgeId) -> Option<()> {
     let (block, first) = (onward.from, function.condition_on(onward)?);
-    let (next, fail) = (function.edge(onward).to, function.edge(EdgeId { index: 1 - onward.index, ..onward }).clone());
+    let (next, fail) = (
+        function.edge(onward).to,
+        function.edge(EdgeId { index: 1 - onward.index, ..onward }).clone(),
+    );
     let arm = speculator.arm(function, function.edge(onward))?;
     let index = 1 - arm.exit.edges.iter().take(2).position(|edge| *edge == fail)? as u32;
     let second = function.condition_on(EdgeId { from: next, index })?;
@@ -35,11 +40,13 @@ fn merge(function: &mut Function, speculator: &mut Speculator, onward: EdgeId) -
     // A test that ends a loop is easy to predict already, and one of pointers guards a load.
     let loops = &speculator.flow.loops;
     let id = loops.around(block)?;
-    let is_wanted = [fail.to, pass.to].iter().all(|&to| loops.contains(id, to))
-        && !function.compares_pointers(first)
-        && !function.compares_pointers(second)
-        && arm.instrs.iter().filter(|instr| !matches!(instr.op, Op::Copy(_))).count() <= MOST_WASTED
-        && arm.instrs.iter().all(|instr| speculator.can_run(instr, block));
+    let is_wanted =
+        [fail.to, pass.to].iter().all(|&to| loops.contains(id, to) && !function.blocks[to].cold)
+            && !function.compares_pointers(first)
+            && !function.compares_pointers(second)
+            && arm.instrs.iter().filter(|instr| !matches!(instr.op, Op::Copy(_))).count()
+                <= MOST_WASTED
+            && arm.instrs.iter().all(|instr| speculator.can_run(instr, block));
     is_wanted.then_some(())?;
 
     let mut instrs = std::mem::take(&mut function.blocks[next].instrs);

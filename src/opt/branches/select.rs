@@ -16,7 +16,7 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let budget = if globals.word < 8 { BUDGET / 2 } else { BUDGET };
     let mut changed = false;
     for block in function.blocks.keys().rev() {
-        changed |= [[true, true], [true, false], [false, true]]
+        changed |= [[true, true], [true, false], [false, true], [false, false]]
             .into_iter()
             .any(|through| convert(function, &mut speculator, block, through, budget).is_some());
     }
@@ -47,12 +47,27 @@ fn convert(
     let ((yes, yes_edge), (no, no_edge)) = (side(0)?, side(1)?);
     let join = Some(yes_edge.to).filter(|&join| join == no_edge.to)?;
     let is_store = |instr: &Instr| matches!(instr.op, Op::Store(..));
-    yes.iter().chain(no).all(|instr| is_store(instr) || speculator.can_run(instr, block)).then_some(())?;
+    yes.iter()
+        .chain(no)
+        .all(|instr| is_store(instr) || speculator.can_run(instr, block))
+        .then_some(())?;
 
-    let (yes, no, args) = (yes.to_vec(), no.to_vec(), [yes_edge.args.clone(), no_edge.args.clone()]);
-    let (span, known) = (data.exit.span, data.instrs.iter().rev().take(32).filter_map(|i| i.op.address()).collect());
+    let (yes, no, args) =
+        (yes.to_vec(), no.to_vec(), [yes_edge.args.clone(), no_edge.args.clone()]);
+    let (span, known) = (
+        data.exit.span,
+        data.instrs.iter().rev().take(32).filter_map(|i| i.op.address()).collect(),
+    );
     let in_loop = speculator.flow.loops.depth(block) > 0;
-    let mut merged = Merged { globals: speculator.globals, temps: &mut function.temps, condition, known, in_loop, instrs: Vec::new(), renamed: Vec::new() };
+    let mut merged = Merged {
+        globals: speculator.globals,
+        temps: &mut function.temps,
+        condition,
+        known,
+        in_loop,
+        instrs: Vec::new(),
+        renamed: Vec::new(),
+    };
     merged.arms(yes, no)?;
     let choose = |((&phi, &yes), &no): ((&crate::ir::Temp, _), _)| {
         let kind = merged.temps[phi].kind;
@@ -117,7 +132,8 @@ impl Merged<'_> {
 
     fn rename(&self, instr: &mut Instr) {
         instr.op.operands_mut(|operand| {
-            *operand = self.renamed.iter().find(|pair| pair.0 == *operand).map_or(*operand, |pair| pair.1);
+            *operand =
+                self.renamed.iter().find(|pair| pair.0 == *operand).map_or(*operand, |pair| pair.1);
         });
     }
 
@@ -128,7 +144,11 @@ impl Merged<'_> {
             Op::Store(address, new) => {
                 let info = &self.globals.places[address.place];
                 let is_valid = instr.in_bounds || self.known.contains(&address);
-                (is_valid && self.in_loop && info.home == Home::Element && info.width.kind() == Kind::Int).then_some(())?;
+                (is_valid
+                    && self.in_loop
+                    && info.home == Home::Element
+                    && info.width.kind() == Kind::Int)
+                    .then_some(())?;
                 let old = self.temps.push(Kind::Int.into());
                 self.instrs.push(Instr::new(old, Op::Load(address), instr.span));
                 let (yes, no) = if is_yes { (new, old.into()) } else { (old.into(), new) };
@@ -136,7 +156,9 @@ impl Merged<'_> {
             }
             Op::Binary(..) => {
                 let twin = self.instrs.iter().find(|earlier| earlier.op == instr.op);
-                twin.and_then(Instr::result).into_iter().for_each(|twin| instr.op = Op::Copy(twin.into()));
+                twin.and_then(Instr::result)
+                    .into_iter()
+                    .for_each(|twin| instr.op = Op::Copy(twin.into()));
             }
             _ => {}
         }
@@ -147,7 +169,13 @@ impl Merged<'_> {
         Some(())
     }
 
-    fn choose(&mut self, kind: Kind, yes: Operand, no: Operand, span: crate::source::Span) -> Operand {
+    fn choose(
+        &mut self,
+        kind: Kind,
+        yes: Operand,
+        no: Operand,
+        span: crate::source::Span,
+    ) -> Operand {
         if yes == no {
             return yes;
         }

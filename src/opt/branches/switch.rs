@@ -17,7 +17,9 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
     for first in function.blocks.keys() {
         let Some((value, ..)) = case(function, first).filter(|_| !is_seen[first]) else { continue };
         let (mut cases, mut block, mut default) = (Vec::new(), first, None);
-        while let Some((_, constant, equal, other)) = case(function, block).filter(|case| case.0 == value) {
+        while let Some((_, constant, equal, other)) =
+            case(function, block).filter(|case| case.0 == value)
+        {
             is_seen[block] = true;
             cases.push((i64::from(constant), equal));
             (block, default) = (other.to, Some(other));
@@ -26,13 +28,16 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
                 break;
             }
         }
-        let (low, high) = cases.iter().fold((i64::MAX, i64::MIN), |ends, case| (ends.0.min(case.0), ends.1.max(case.0)));
+        let (low, high) = cases
+            .iter()
+            .fold((i64::MAX, i64::MIN), |ends, case| (ends.0.min(case.0), ends.1.max(case.0)));
         let Some(default) = default.filter(|_| cases.len() >= FEWEST_CASES) else { continue };
         if high - low >= MOST_SLOTS_PER_CASE * cases.len() as i64 {
             continue;
         }
         let low = if (0..16).contains(&low) { 0 } else { low };
-        let (mut table, mut edges) = (vec![0; (high - low + 1) as usize], smallvec![default.clone()]);
+        let (mut table, mut edges) =
+            (vec![0; (high - low + 1) as usize], smallvec![default.clone()]);
         for (constant, edge) in cases {
             let edges: &mut smallvec::SmallVec<_> = &mut edges;
             let slot = &mut table[(constant - low) as usize];
@@ -43,7 +48,11 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
         }
         let index = function.new_temp(Kind::Int);
         let data = &mut function.blocks[first];
-        data.instrs.push(Instr::new(index, Op::Binary(BinOp::Minus, value, (low as i32).into()), data.exit.span));
+        data.instrs.push(Instr::new(
+            index,
+            Op::Binary(BinOp::Minus, value, (low as i32).into()),
+            data.exit.span,
+        ));
         context.remark(data.exit.span, || "this chain of tests is now a jump table".into());
         (data.exit.kind, data.exit.edges) = (ExitKind::Switch(index.into(), table), edges);
         changed = true;

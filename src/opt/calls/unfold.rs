@@ -10,6 +10,8 @@ use crate::tac::{Block, BlockData, EdgeId, Exit, ExitKind, Function, Instr, Op, 
 /// A function unfolds for as long as it stays within this many instructions.
 const MOST_UNFOLDED: usize = 130;
 const MOST_UNFOLDINGS: usize = 3;
+/// In a function bigger than this, the calls are a small part of the cost.
+const MOST_BODY: usize = 40;
 /// The most instructions in a base case and its test.
 const MOST_BASE: usize = 10;
 /// A function takes no more copies of base cases than this.
@@ -23,7 +25,8 @@ pub fn into_itself(function: &mut Function, globals: &Globals, context: &Context
     let fits = |function: &Function, body: usize| {
         (1..=MOST_UNFOLDED.saturating_sub(function.size()) / body).contains(&calls(function))
     };
-    if context.options.small_code || !fits(function, function.size()) {
+    if context.options.small_code || function.size() > MOST_BODY || !fits(function, function.size())
+    {
         return false;
     }
     let body = function.clone();

@@ -18,8 +18,12 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let Findings { tests, sums } = walk(function, globals, &context.summary);
     let mut other_uses = function.use_counts();
     sums.iter().for_each(|sum| other_uses[sum.whole] -= 1);
-    for Sum { block, index, base, offset, .. } in sums.into_iter().filter(|sum| sum.is_step || other_uses[sum.whole] == 0) {
-        if let Op::Load(address) | Op::Store(address, _) = &mut function.blocks[block].instrs[index].op {
+    for Sum { block, index, base, offset, .. } in
+        sums.into_iter().filter(|sum| sum.is_step || other_uses[sum.whole] == 0)
+    {
+        if let Op::Load(address) | Op::Store(address, _) =
+            &mut function.blocks[block].instrs[index].op
+        {
             address.index = base;
             address.offset += offset * globals.size_of(address.place);
         }
@@ -39,7 +43,10 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
 /// Moves each `i + 1` that only the exit needs to the end of a latch, where `i` is dead.
 fn step_last(function: &mut Function, block: Block) {
     let data = &mut function.blocks[block];
-    let Some(back) = data.exit.edges.iter().find(|edge| edge.to <= block && edge.args.len() < 32) else { return };
+    let Some(back) = data.exit.edges.iter().find(|edge| edge.to <= block && edge.args.len() < 32)
+    else {
+        return;
+    };
     let mut steps = back.args.clone();
     for instr in &data.instrs {
         instr.op.operands(|operand| steps.retain(|&step| step != operand));
@@ -85,7 +92,11 @@ impl Visitor for Findings {
             && offset.unsigned_abs() <= MOST_ELEMENTS as u32
             && known.range(base).low >= 0
         {
-            let is_step = data.exit.edges.iter().any(|edge| edge.to == block && edge.args.contains(&whole.into()));
+            let is_step = data
+                .exit
+                .edges
+                .iter()
+                .any(|edge| edge.to == block && edge.args.contains(&whole.into()));
             self.sums.push(Sum { block, index, whole, base, offset, is_step });
         }
     }
@@ -93,9 +104,12 @@ impl Visitor for Findings {
     fn exit(&mut self, known: &Knowledge, latch: Block) {
         let (function, definitions) = (known.function, known.definitions);
         for back in function.edges_from(latch).filter(|&edge| function.edge(edge).to <= latch) {
-            let Some(Condition { op: RelOp::Lt, a, b: limit }) = function.condition_on(back) else { continue };
+            let Some(Condition { op: RelOp::Lt, a, b: limit }) = function.condition_on(back) else {
+                continue;
+            };
             let edge = function.edge(back);
-            if let Some(&next) = edge.args.iter().find(|&&next| definitions.linear(function, next) == (a, 1))
+            if let Some(&next) =
+                edge.args.iter().find(|&&next| definitions.linear(function, next) == (a, 1))
                 && definitions.block(limit) < edge.to
                 && known.proves(Condition::new(a, RelOp::Le, limit))
             {

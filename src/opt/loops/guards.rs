@@ -1,6 +1,6 @@
 //! Code that runs before a loop, and decides whether a faster version of it applies.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{BinOp, Kind, RelOp, Temps};
 use crate::source::Span;
@@ -12,6 +12,7 @@ pub struct Guards {
     pub temps: Temps,
     steps: Vec<Step>,
     results: FxHashMap<Op, Operand>,
+    required: FxHashSet<Condition>,
     span: Span,
 }
 
@@ -22,7 +23,13 @@ enum Step {
 
 impl Guards {
     pub fn new(temps: Temps, span: Span) -> Self {
-        Self { temps, steps: Vec::new(), results: FxHashMap::default(), span }
+        Self {
+            temps,
+            steps: Vec::new(),
+            results: FxHashMap::default(),
+            required: FxHashSet::default(),
+            span,
+        }
     }
 
     pub fn compute(&mut self, kind: Kind, op: Op) -> Operand {
@@ -38,7 +45,10 @@ impl Guards {
     }
 
     pub fn require(&mut self, a: impl Into<Operand>, op: RelOp, b: impl Into<Operand>) {
-        self.steps.push(Step::Require(Condition::new(a, op, b)));
+        let condition = Condition::new(a, op, b);
+        if self.required.insert(condition) {
+            self.steps.push(Step::Require(condition));
+        }
     }
 
     /// Adds the code to the end of `block`, if it is wanted. A failed test takes the edge `fail`.

@@ -33,15 +33,20 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
             let instrs = &mut function.blocks[block].instrs;
             hoisted.extend(instrs.extract_if(.., |instr| {
                 let effect = effects.of(&instr.op);
-                let mut moves = effect.is_repeatable() && !effect.reads.meets(loop_effects[shape.id].writes);
+                let mut moves =
+                    effect.is_repeatable() && !effect.reads.meets(loop_effects[shape.id].writes);
                 instr.op.operands(|operand| {
-                    moves &= operand.temp().is_none_or(|temp| !flow.loops.contains(shape.id, homes[temp]));
+                    moves &= operand
+                        .temp()
+                        .is_none_or(|temp| !flow.loops.contains(shape.id, homes[temp]));
                 });
-                moves = moves && (is_first || non_nil.is_harmless(&instr.op, preheader, globals, flow));
+                moves =
+                    moves && (is_first || non_nil.is_harmless(&instr.op, preheader, globals, flow));
                 if moves {
                     instr.result().into_iter().for_each(|dst| homes[dst] = preheader);
                 } else {
-                    is_first &= !effect.talks && !matches!(instr.op, Op::Check(..) | Op::Call(Callee::Function(_), _));
+                    is_first &= !effect.talks
+                        && !matches!(instr.op, Op::Check(..) | Op::Call(Callee::Function(_), _));
                 }
                 moves
             }));

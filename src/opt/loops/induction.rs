@@ -36,16 +36,21 @@ pub struct Induction {
 
 impl Induction {
     pub fn new(function: &Function, nest: &Nest, shape: Shape, definitions: &Definitions) -> Self {
-        let defined = nest.blocks(shape).iter().flat_map(|&block| function.blocks[block].definitions());
+        let defined =
+            nest.blocks(shape).iter().flat_map(|&block| function.blocks[block].definitions());
         let mut rules: FxHashMap<Temp, Rule> = defined.map(|temp| (temp, Rule::Other)).collect();
         let (firsts, nexts) = (&function.edge(shape.entry).args, &function.edge(shape.back).args);
-        for ((&phi, &first), &next) in function.blocks[shape.header].phis.iter().zip(firsts).zip(nexts) {
+        for ((&phi, &first), &next) in
+            function.blocks[shape.header].phis.iter().zip(firsts).zip(nexts)
+        {
             if !nest.flow.loops.contains(shape.id, definitions.block(next)) {
                 continue;
             }
             let Some((a, b)) = definitions.binary(function, BinOp::Plus, next) else { continue };
             let step = if a == phi.into() { b } else { a };
-            if [a, b].contains(&phi.into()) && step.temp().is_none_or(|temp| !rules.contains_key(&temp)) {
+            if [a, b].contains(&phi.into())
+                && step.temp().is_none_or(|temp| !rules.contains_key(&temp))
+            {
                 rules.insert(phi, Rule::Basic { first, step });
             }
         }
@@ -84,7 +89,9 @@ impl Induction {
 
     /// Computes a fixed or linear operand's value on a trip. The first trip is number 0.
     pub fn on_trip(&mut self, operand: Operand, trip: Operand, guards: &mut Guards) -> Operand {
-        let Some((temp, &rule)) = operand.temp().and_then(|temp| Some((temp, self.rules.get(&temp)?))) else {
+        let Some((temp, &rule)) =
+            operand.temp().and_then(|temp| Some((temp, self.rules.get(&temp)?)))
+        else {
             return operand;
         };
         if let Some(&value) = self.values.get(&(temp, trip)) {
@@ -110,7 +117,9 @@ impl Induction {
     /// The guards make sure that the counter does not wrap on its way to the limit.
     pub fn last_trip(&mut self, test: Condition, guards: &mut Guards) -> Option<Operand> {
         let test = if matches!(self.of(test.a), Fixed(_)) { test.swapped() } else { test };
-        let (Linear(Some(stride @ -0xffff..=0xffff)), Fixed(limit)) = (self.of(test.a), self.of(test.b)) else {
+        let (Linear(Some(stride @ -0xffff..=0xffff)), Fixed(limit)) =
+            (self.of(test.a), self.of(test.b))
+        else {
             return None;
         };
         let (toward, includes_limit) = match test.op {
@@ -125,7 +134,11 @@ impl Induction {
         let end = guards.binary(BinOp::Plus, limit, overshoot);
         if let Some(toward) = toward {
             if overshoot != 0 {
-                guards.require(limit, toward, if stride > 0 { i32::MAX } else { i32::MIN } - overshoot);
+                guards.require(
+                    limit,
+                    toward,
+                    if stride > 0 { i32::MAX } else { i32::MIN } - overshoot,
+                );
             }
             guards.require(first, toward, end);
         }

@@ -53,7 +53,13 @@ fn touched(effect: Effect) -> PlaceSet {
 }
 
 /// The addresses that would repay it, most used first.
-fn candidates(function: &Function, nest: &Nest, shape: Shape, globals: &Globals, context: &Context) -> Vec<Address> {
+fn candidates(
+    function: &Function,
+    nest: &Nest,
+    shape: Shape,
+    globals: &Globals,
+    context: &Context,
+) -> Vec<Address> {
     let mut usages: FxHashMap<Place, Usage> = FxHashMap::default();
     let (mut call_frequency, mut allocates) = ([0.0; PlaceSet::BITS], false);
     for &block in nest.blocks(shape) {
@@ -93,10 +99,14 @@ fn keep_in_temps(
     globals: &Globals,
     context: &Context,
 ) {
-    let info = |at: &Address| TempInfo { kind: globals.width(at.place).kind(), variable: at.place.into() };
-    let kept: Vec<(Address, Temp)> = addresses.iter().map(|at| (*at, function.temps.push(info(at)))).collect();
+    let info =
+        |at: &Address| TempInfo { kind: globals.width(at.place).kind(), variable: at.place.into() };
+    let kept: Vec<(Address, Temp)> =
+        addresses.iter().map(|at| (*at, function.temps.push(info(at)))).collect();
     let load = |&(address, temp): &(Address, Temp), span| Instr::new(temp, Op::Load(address), span);
-    let store = |&(address, temp): &(Address, Temp), span| Instr::effect(Op::Store(address, temp.into()), span);
+    let store = |&(address, temp): &(Address, Temp), span| {
+        Instr::effect(Op::Store(address, temp.into()), span)
+    };
     let preheader = &mut function.blocks[shape.entry.from];
     preheader.instrs.extend(kept.iter().map(|pair| load(pair, preheader.exit.span)));
     for &block in nest.blocks(shape) {
@@ -109,7 +119,9 @@ fn keep_in_temps(
                 continue;
             }
             let (effect, span) = (context.effects.of(&instr.op), instr.span);
-            let among = |places| kept.iter().filter(move |pair| context.effects.set_of(pair.0.place).meets(places));
+            let among = |places| {
+                kept.iter().filter(move |pair| context.effects.set_of(pair.0.place).meets(places))
+            };
             data.instrs.extend(among(touched(effect)).map(|pair| store(pair, span)));
             data.instrs.push(instr);
             data.instrs.extend(among(effect.writes).map(|pair| load(pair, span)));

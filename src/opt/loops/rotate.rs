@@ -42,10 +42,13 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
 fn step_early(function: &mut Function, nest: &Nest, shape: Shape) -> bool {
     let latch = shape.back.from;
     let data = &function.blocks[latch];
-    let (&[test], [step], []) = (&nest.flow.predecessors[latch], &data.instrs[..], &data.phis[..]) else {
+    let (&[test], [step], []) = (&nest.flow.predecessors[latch], &data.instrs[..], &data.phis[..])
+    else {
         return false;
     };
-    let Some(Condition { op: RelOp::Lt, a, .. }) = function.condition_on(test) else { return false };
+    let Some(Condition { op: RelOp::Lt, a, .. }) = function.condition_on(test) else {
+        return false;
+    };
     if step.op != Op::Binary(BinOp::Plus, a, Operand::Const(1))
         || data.exit.edges.len() > 1
         || nest.flow.loops.around(test.from) != Some(shape.id)

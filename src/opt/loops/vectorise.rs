@@ -19,9 +19,14 @@ const MOST_INSTRS: usize = 80;
 const MOST_OVERLAP_TESTS: usize = 24;
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
-    let is_candidate = |data: &BlockData| data.instrs.len() <= MOST_INSTRS && data.instrs.iter().all(has_vector_form);
+    let is_candidate = |data: &BlockData| {
+        data.instrs.len() <= MOST_INSTRS && data.instrs.iter().all(has_vector_form)
+    };
     let mut blocks = function.blocks.iter();
-    if !context.options.vectors || !blocks.any(|(block, data)| data.successors().any(|next| next == block) && is_candidate(data)) {
+    if !context.options.vectors
+        || !blocks
+            .any(|(block, data)| data.successors().any(|next| next == block) && is_candidate(data))
+    {
         return false;
     }
     let Some(nest) = Nest::prepare(function) else { return false };
@@ -52,9 +57,15 @@ fn has_vector_form(instr: &Instr) -> bool {
     }
 }
 
-fn vectorise(function: &mut Function, shape: Shape, mut induction: Induction, globals: &Globals) -> Option<()> {
+fn vectorise(
+    function: &mut Function,
+    shape: Shape,
+    mut induction: Induction,
+    globals: &Globals,
+) -> Option<()> {
     let body = function.blocks[shape.header].clone();
-    let (start, nexts) = (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
+    let (start, nexts) =
+        (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
     let is_int = |operand| function.kind(operand) == Kind::Int;
     let all_ints = body.definitions().all(|temp| is_int(temp.into()))
         && body.instrs.iter().all(|instr| match instr.op {
@@ -63,10 +74,11 @@ fn vectorise(function: &mut Function, shape: Shape, mut induction: Induction, gl
             _ => true,
         });
     let direction = direction(&body, &induction, globals).filter(|_| all_ints)?;
-    let carried = body.phis.iter().zip(&nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
-        Linear(stride) => stride.map(Carried::Counter),
-        _ => reduction(&body, phi, next).map(Carried::Total),
-    });
+    let carried =
+        body.phis.iter().zip(&nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
+            Linear(stride) => stride.map(Carried::Counter),
+            _ => reduction(&body, phi, next).map(Carried::Total),
+        });
     let carried: Vec<Carried> = carried.collect::<Option<_>>()?;
     let counter = carried.iter().position(|kind| matches!(kind, Carried::Counter(1 | -1)))?;
     let again = function.condition_on(shape.back)?;
@@ -99,7 +111,8 @@ fn vectorise(function: &mut Function, shape: Shape, mut induction: Induction, gl
     let [set_up, instrs, wind_up] = widener.parts;
     let exit = Exit::jump(Edge { to: shape.header, args: results }, span);
     let after = function.blocks.push(BlockData { instrs: wind_up, exit, ..BlockData::default() });
-    let (header, again) = (function.blocks.next_key(), Condition::new(nexts[counter], RelOp::Ne, end?));
+    let (header, again) =
+        (function.blocks.next_key(), Condition::new(nexts[counter], RelOp::Ne, end?));
     let exit = Exit::branch(again, Edge { to: header, args: nexts }, after.into(), span);
     function.blocks.push(BlockData { phis, instrs, exit, cold: false });
     function.blocks[before].instrs.extend(set_up);
@@ -121,8 +134,10 @@ fn direction(body: &BlockData, induction: &Induction, globals: &Globals) -> Opti
     for instr in &body.instrs {
         let Some(Address { base, index, place, .. }) = instr.op.address() else { continue };
         match (induction.of(base), induction.of(index)) {
-            (Fixed(_), Linear(Some(stride @ (1 | -1)))) if *direction.get_or_insert(stride) == stride => {}
-            (Fixed(_), Fixed(_)) if instr.dst.is_some() && globals.places[place].home == Home::Element => {}
+            (Fixed(_), Linear(Some(stride @ (1 | -1))))
+                if *direction.get_or_insert(stride) == stride => {}
+            (Fixed(_), Fixed(_))
+                if instr.dst.is_some() && globals.places[place].home == Home::Element => {}
             _ => return None,
         }
     }
@@ -160,9 +175,11 @@ fn guard_overlaps(
     (direction, last_trip): (i32, Operand),
     globals: &Globals,
 ) -> Option<()> {
-    let accesses = body.instrs.iter().filter_map(|instr| Some((instr.op.address()?, instr.dst.is_none())));
+    let accesses =
+        body.instrs.iter().filter_map(|instr| Some((instr.op.address()?, instr.dst.is_none())));
     let accesses: Vec<(Address, bool)> = accesses.collect();
-    let pairs = (0..accesses.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+    let pairs =
+        (0..accesses.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
     let pairs = pairs.map(|(first, second)| (accesses[first], accesses[second]));
     let pairs: Vec<_> = pairs.filter(|(a, b)| a.0.place == b.0.place && (a.1 || b.1)).collect();
     (pairs.len() <= MOST_OVERLAP_TESTS).then_some(())?;
@@ -171,7 +188,11 @@ fn guard_overlaps(
         let (first, second) = if stays_put[0] { (second, first) } else { (first, second) };
         let [from, to] = [first, second].map(|at| {
             let index = induction.on_trip(at.index, 0.into(), guards);
-            guards.binary(BinOp::Plus, index, (at.offset - ELEMENTS_OFFSET) / globals.size_of(at.place))
+            guards.binary(
+                BinOp::Plus,
+                index,
+                (at.offset - ELEMENTS_OFFSET) / globals.size_of(at.place),
+            )
         });
         let elements = guards.binary(BinOp::Minus, to, from);
         let trips = guards.binary(BinOp::Mul, elements, direction);
@@ -182,7 +203,10 @@ fn guard_overlaps(
         };
         let tests = [apart, Condition::new(first.base, RelOp::Ne, second.base)];
         let [apart, distinct] = tests.map(|test| guards.compute(Kind::Int, Op::truth(test)));
-        let is_safe = guards.compute(Kind::Int, Op::Select(Condition::new(apart, RelOp::Ne, 0), 1.into(), distinct));
+        let is_safe = guards.compute(
+            Kind::Int,
+            Op::Select(Condition::new(apart, RelOp::Ne, 0), 1.into(), distinct),
+        );
         guards.require(is_safe, RelOp::Ne, 0);
     }
     Some(())
@@ -216,7 +240,12 @@ impl Widener<'_> {
     }
 
     /// The new φ-functions and their first values.
-    fn enter(&mut self, phis: &[Temp], carried: &[Carried], firsts: &[Operand]) -> (Vec<Temp>, Vec<Operand>) {
+    fn enter(
+        &mut self,
+        phis: &[Temp],
+        carried: &[Carried],
+        firsts: &[Operand],
+    ) -> (Vec<Temp>, Vec<Operand>) {
         let each = phis.iter().zip(carried).zip(firsts).map(|((&phi, &kind), &first)| match kind {
             Carried::Counter(_) => {
                 let counter = self.function.twin(phi);
@@ -233,10 +262,17 @@ impl Widener<'_> {
     }
 
     /// The values for the next eight trips, and those that the scalar loop starts with.
-    fn leave(&mut self, phis: &[Temp], carried: &[Carried], firsts: &[Operand], nexts: &[Operand]) -> (Vec<Operand>, Vec<Operand>) {
+    fn leave(
+        &mut self,
+        phis: &[Temp],
+        carried: &[Carried],
+        firsts: &[Operand],
+        nexts: &[Operand],
+    ) -> (Vec<Operand>, Vec<Operand>) {
         let each = (0..phis.len()).map(|k| match carried[k] {
             Carried::Counter(stride) => {
-                let step = Op::Binary(BinOp::Plus, phis[k].into(), stride.wrapping_mul(LANES).into());
+                let step =
+                    Op::Binary(BinOp::Plus, phis[k].into(), stride.wrapping_mul(LANES).into());
                 let next = self.emit(Part::Body, Kind::Int, step);
                 (next, next)
             }
@@ -263,8 +299,16 @@ impl Widener<'_> {
         let vector = match self.induction.of(operand) {
             Linear(Some(stride)) => {
                 let ahead = if self.direction < 0 { stride.wrapping_mul(LANES - 1) } else { 0 };
-                let first = self.emit(Part::Body, Kind::Int, Op::Binary(BinOp::Plus, self.scalar(operand), ahead.into()));
-                self.emit(Part::Body, Kind::Vector, Op::Spread(first, stride.wrapping_mul(self.direction)))
+                let first = self.emit(
+                    Part::Body,
+                    Kind::Int,
+                    Op::Binary(BinOp::Plus, self.scalar(operand), ahead.into()),
+                );
+                self.emit(
+                    Part::Body,
+                    Kind::Vector,
+                    Op::Spread(first, stride.wrapping_mul(self.direction)),
+                )
             }
             _ => self.emit(Part::Before, Kind::Vector, Op::Spread(operand, 0)),
         };
@@ -273,7 +317,8 @@ impl Widener<'_> {
     }
 
     fn address(&self, address: Address) -> Address {
-        let behind = if self.direction < 0 { (LANES - 1) * self.globals.size_of(address.place) } else { 0 };
+        let behind =
+            if self.direction < 0 { (LANES - 1) * self.globals.size_of(address.place) } else { 0 };
         Address { index: self.scalar(address.index), offset: address.offset - behind, ..address }
     }
 

@@ -9,12 +9,12 @@ use super::guards::Guards;
 use super::induction::Evolution::{Fixed, Linear, Other};
 use super::induction::Induction;
 use super::shape::{Nest, Shape};
+use crate::ir::BinOp;
 use crate::ir::{Fault, Globals, Home, Kind, Place, RelOp};
 use crate::opt::Context;
 use crate::opt::analysis::{Definitions, Effect, Effects};
 use crate::ssa;
 use crate::tac::{Address, Block, BlockData, Condition, Exit, Function, Instr, Op, Operand};
-use crate::ir::BinOp;
 
 const MOST_INSTRS: usize = 250;
 
@@ -40,7 +40,8 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
             pays: false,
         };
         let bodies = plan.fast_bodies(function, &nest, shape);
-        let wanted = plan.pays.then(|| (shape.entry.from, checked_copy(function, &nest, shape).into()));
+        let wanted =
+            plan.pays.then(|| (shape.entry.from, checked_copy(function, &nest, shape).into()));
         if plan.guards.finish(function, wanted).is_some() {
             bodies.into_iter().for_each(|(block, body)| function.blocks[block].instrs = body);
             changed = true;
@@ -85,7 +86,12 @@ struct Plan<'a> {
 
 impl Plan<'_> {
     /// The instructions of each block of the fast loop.
-    fn fast_bodies(&mut self, function: &Function, nest: &Nest, shape: Shape) -> Vec<(Block, Vec<Instr>)> {
+    fn fast_bodies(
+        &mut self,
+        function: &Function,
+        nest: &Nest,
+        shape: Shape,
+    ) -> Vec<(Block, Vec<Instr>)> {
         // The program's own test of a counter or an invariant is probably what keeps an index in
         // bounds, so a guard for the code behind that test would probably fail.
         let mut sheltered: Vec<Block> = Vec::new();
@@ -120,9 +126,13 @@ impl Plan<'_> {
         let Some(dst) = instr.result() else { return };
         match instr.op {
             _ if !is_fixed => return self.induction.note(dst, &instr.op),
-            Op::Binary(op, _, divisor) if op.divides() => self.guards.require(divisor, RelOp::Ne, 0),
+            Op::Binary(op, _, divisor) if op.divides() => {
+                self.guards.require(divisor, RelOp::Ne, 0)
+            }
             Op::Binary(..) | Op::Select(..) => {}
-            Op::Load(address) if !self.context.effects.of(&instr.op).reads.meets(self.effect.writes) => {
+            Op::Load(address)
+                if !self.context.effects.of(&instr.op).reads.meets(self.effect.writes) =>
+            {
                 self.pays |= self.guard_access(address);
             }
             _ => return,
@@ -174,7 +184,8 @@ impl Plan<'_> {
             self.last_trip = self.induction.last_trip(again, &mut self.guards);
         }
         let Some(last_trip) = self.last_trip else { return false };
-        let [first, last] = [0.into(), last_trip].map(|trip| self.induction.on_trip(a, trip, &mut self.guards));
+        let [first, last] =
+            [0.into(), last_trip].map(|trip| self.induction.on_trip(a, trip, &mut self.guards));
         // The whole distance must fit in 32 bits, or the ends say nothing of what lies between.
         match stride.map(i32::unsigned_abs) {
             Some(0 | 1) => {}
@@ -186,7 +197,8 @@ impl Plan<'_> {
                 self.guards.require(larger, RelOp::ULt, 1 << 16);
             }
         }
-        let (low, high) = if stride.is_some_and(i32::is_negative) { (last, first) } else { (first, last) };
+        let (low, high) =
+            if stride.is_some_and(i32::is_negative) { (last, first) } else { (first, last) };
         self.guards.require(high, RelOp::ULt, b);
         self.guards.require(low, RelOp::ULe, high);
         true

@@ -11,7 +11,8 @@ use crate::tac::{Function, Instr, Op};
 pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
     let mut changed = remainders(function);
     for data in function.blocks.values_mut() {
-        let is_candidate = |instr: &Instr| matches!(instr.op, Op::Binary(Div | UDiv | Mul, _, Const(_)));
+        let is_candidate =
+            |instr: &Instr| matches!(instr.op, Op::Binary(Div | UDiv | Mul, _, Const(_)));
         if !data.instrs.iter().any(is_candidate) {
             continue;
         }
@@ -41,7 +42,9 @@ fn remainders(function: &mut Function) -> bool {
             let op = &function.blocks[block].instrs[index].op;
             let Some(found) = definitions.remainder(function, op) else { continue };
             function.blocks[block].instrs[index].op = match found.divisor {
-                Const(k) if found.op == URem && k.count_ones() == 1 => Op::Binary(And, found.dividend, Const(k.wrapping_sub(1))),
+                Const(k) if found.op == URem && k.count_ones() == 1 => {
+                    Op::Binary(And, found.dividend, Const(k.wrapping_sub(1)))
+                }
                 Operand::Temp(_) if is_used_once(found.quotient) && is_used_once(found.product) => {
                     Op::Binary(found.op, found.dividend, found.divisor)
                 }
@@ -112,7 +115,9 @@ mod tests {
         let mut values = Vec::new();
         for op in ops.into_iter().chain([last]) {
             let Op::Binary(op, x, y) = op else { panic!("{op:?}") };
-            let [x, y] = [x, y].map(|v| v.constant().unwrap_or_else(|| values[v.temp().unwrap().as_u32() as usize]));
+            let [x, y] = [x, y].map(|v| {
+                v.constant().unwrap_or_else(|| values[v.temp().unwrap().as_u32() as usize])
+            });
             values.push(op.apply(x, y).unwrap());
         }
         values.pop()
