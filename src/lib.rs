@@ -6,6 +6,7 @@ pub mod canon;
 pub mod codegen;
 pub mod diagnostics;
 pub mod driver;
+pub mod explore;
 pub mod generate;
 pub mod interpret;
 pub mod interrupt;

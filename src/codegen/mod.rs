@@ -17,6 +17,7 @@ pub use layout::{framed_blocks, lay_out};
 pub use reg::{Location, Reg, RegSet, Registers, Slot};
 pub use tiler::{Root, Tiler};
 
+use crate::source::Span;
 use crate::tac;
 
 /// The fewest general registers that every target can work with.
@@ -67,4 +68,24 @@ pub trait Target: Sync {
         instr: &Self::Instr,
         out: &mut String,
     );
+
+    /// Compiles a function all the way, for those who want its lines one by one.
+    fn finished(&self, function: &tac::Function) -> Vec<Printed>;
+}
+
+/// A label or an instruction of a finished function.
+pub struct Printed {
+    pub text: String,
+    pub span: Span,
+    /// The registers that it names.
+    pub registers: RegSet,
+}
+
+impl Printed {
+    pub fn new(instr: impl Instruction, span: Span, print: impl FnOnce(&mut String)) -> Self {
+        let mut line = Self { text: String::new(), span, registers: RegSet::EMPTY };
+        print(&mut line.text);
+        instr.regs(|reg, _| line.registers |= reg.into());
+        line
+    }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::failure::misuse;
-use super::show;
+use super::{explore, show};
 use crate::diagnostics::{ErrorFormat, closest};
 use crate::pipeline::{INSIDE, Options};
 use crate::{generate, judge, reduce};
@@ -72,6 +72,8 @@ pub enum Command {
     Check(Check),
     /// Print one stage of the compiler
     Show(show::Arguments),
+    /// Write a web page on which to click through every stage
+    Explore(explore::Arguments),
     /// Judge tigerc, or your own compiler, on folders of cases or on random programs
     Test(judge::Arguments),
     /// Print a random program that is well typed and ends

@@ -2,6 +2,7 @@
 
 mod build;
 mod cli;
+mod explore;
 mod failure;
 mod front;
 mod manual;
@@ -35,6 +36,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Run(arguments) => run::command(&arguments),
         Command::Check(arguments) => front::check_command(&arguments),
         Command::Show(arguments) => show::command(&arguments),
+        Command::Explore(arguments) => explore::command(&arguments),
         Command::Test(arguments) => judge::command(&arguments),
         Command::Generate(arguments) => generate::command(&arguments),
         Command::Reduce(arguments) => reduce::command(&arguments),

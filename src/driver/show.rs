@@ -12,6 +12,7 @@ use super::cli::Compile;
 use super::failure::misuse;
 use super::{front, output};
 use crate::diagnostics::closest;
+use crate::explore::dot::{self, Figure, Subject};
 use crate::ir::{FuncId, Globals};
 use crate::pipeline::{self, MachineStage, Options, Target};
 use crate::semant::{self, Checked};
@@ -30,8 +31,20 @@ pub struct Arguments {
     /// Only the functions of this name; the program's own body is tiger_main
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     #[command(flatten)]
     compile: Compile,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A listing
+    #[default]
+    Text,
+    /// A tree or a graph for Graphviz, as in `| dot -Tsvg`
+    Dot,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -79,7 +92,39 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
         }
         _ => arguments.machine(&compile.program(&source)?, stage, &source),
     };
-    output::print(match stage {
+    let recorded = |subject| arguments.figures(subject, &checked()?, &source);
+    let drawn = arguments.format == Format::Dot;
+    let shown = match stage {
+        Stage::Tokens
+        | Stage::Escapes
+        | Stage::Frames
+        | Stage::Traces
+        | Stage::Instructions
+        | Stage::Liveness
+            if drawn =>
+        {
+            return Err(misuse(
+                "only ast, tree, canon, tac, ssa, opt, interference and colouring have a dot format",
+            ));
+        }
+        Stage::Ast if drawn && arguments.function.is_none() => {
+            let mut out = String::new();
+            Figure::of_syntax(syntax::parse(&arena, &source).map_err(reject)?).write(
+                0,
+                source.name(),
+                &mut out,
+            );
+            out
+        }
+        Stage::Ast if drawn => recorded(Subject::Syntax)?,
+        Stage::Tree if drawn => recorded(Subject::Tree)?,
+        Stage::Canon if drawn => recorded(Subject::Canonical)?,
+        Stage::Interference if drawn && options.target != Target::Llvm => {
+            recorded(Subject::Interference)?
+        }
+        Stage::Colouring if drawn && options.target != Target::Llvm => {
+            recorded(Subject::Colouring)?
+        }
         Stage::Tokens | Stage::Ast | Stage::Escapes if arguments.function.is_some() => {
             arguments.declarations(&checked()?, &source)?
         }
@@ -102,10 +147,20 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
         Stage::Liveness => machine(MachineStage::Liveness)?,
         Stage::Interference => machine(MachineStage::Interference)?,
         Stage::Colouring => machine(MachineStage::Colouring)?,
-    })
+    };
+    output::print(if drawn { dot::picture(&shown) } else { shown })
 }
 
 impl Arguments {
+    fn figures(&self, subject: Subject, checked: &Checked, source: &Source) -> Result<String> {
+        let (globals, figures) = dot::figures(subject, source, checked, &self.compile.options);
+        self.each_function(&globals, figures.iter().map(|&(id, _)| id), |position, out| {
+            let (id, figure) = &figures[position];
+            figure.write(position, &globals.signatures[*id].label, out);
+            Ok(())
+        })
+    }
+
     /// A stage of the front end, for the chosen functions and those nested in them.
     fn declarations(&self, checked: &Checked, source: &Source) -> Result<String> {
         let nodes = Nodes::default();
@@ -155,7 +210,10 @@ impl Arguments {
             |position, out| {
                 let function = &functions[position];
                 let printer = tac::Printer { globals, function };
-                if self.stage == Stage::Traces {
+                if self.format == Format::Dot {
+                    let label = &globals.signatures[function.id].label;
+                    Figure::of_flow(globals, function).write(position, label, out);
+                } else if self.stage == Stage::Traces {
                     let loops = tac::Loops::new(function, &function.predecessors());
                     printer.print(tac::schedule_traces(function, &loops), out);
                 } else {

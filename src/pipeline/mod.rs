@@ -14,7 +14,7 @@ mod targets;
 use bumpalo::Bump;
 
 pub use options::{INSIDE, Level, Options, Target};
-pub use targets::{MachineStage, assembly, for_spim, machine_listing};
+pub use targets::{MachineStage, assembly, for_mips, for_spim, machine_listing};
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Globals;

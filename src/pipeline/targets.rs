@@ -9,9 +9,9 @@ use crate::regalloc::show::Listing;
 use crate::source::Source;
 use crate::stage;
 use crate::tac::Program;
+use crate::target::llvm;
 use crate::target::mips::{self, ForSpim, Mips, Platform, STANDARD_STREAMS};
 use crate::target::x86_64::X86;
-use crate::target::llvm;
 
 /// The stages of a back end that can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub fn for_spim(
     stage::run("generate code", || mips::for_spim(&for_mips(program, source, options), streams))
 }
 
-fn for_mips<'a>(program: &'a Program, source: &'a Source, options: &Options) -> Mips<'a> {
+pub fn for_mips<'a>(program: &'a Program, source: &'a Source, options: &Options) -> Mips<'a> {
     let platform = if options.target == Target::Spim { Platform::Spim } else { Platform::Linux };
     Mips::new(platform, program, source, options.for_back_end())
 }

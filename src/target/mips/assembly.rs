@@ -118,12 +118,18 @@ impl Mips<'_> {
         text
     }
 
+    /// Makes the branches fit the platform.
+    pub(super) fn settle(&self, code: &mut Code) {
+        let is_linux = self.platform == Platform::Linux;
+        reach::lengthen_branches(code, if is_linux { LINUX_REACH } else { SPIM_REACH });
+        if is_linux {
+            delay::fill_delay_slots(code);
+        }
+    }
+
     fn write(&self, mut code: Code, function: FuncId) -> Text {
         let is_linux = self.platform == Platform::Linux;
-        reach::lengthen_branches(&mut code, if is_linux { LINUX_REACH } else { SPIM_REACH });
-        if is_linux {
-            delay::fill_delay_slots(&mut code);
-        }
+        self.settle(&mut code);
         let (printer, mut text) = (self.printer(function), Text::default());
         let (name, out) = (Shown(printer, code.symbol), &mut text.code);
         let mut marker = LineMarker::new(self.source, is_linux);

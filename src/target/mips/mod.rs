@@ -20,11 +20,12 @@ mod statics;
 pub use assembly::{ForSpim, STANDARD_STREAMS, for_linux, for_spim};
 pub use spim::Limits;
 
-use crate::codegen::{Data, Function, Options, Reg, Registers, Target};
+use super::native;
+use crate::codegen::{Data, Function, Options, Printed, Reg, Registers, Target};
 use crate::ir::Globals;
 use crate::source::Source;
 use crate::tac::{self, Block, Program};
-use instr::Instr;
+use instr::{Instr, Item};
 use print::Printer;
 use registers::{ARGUMENTS, REGISTERS};
 use statics::Statics;
@@ -75,5 +76,19 @@ impl Target for Mips<'_> {
         let mut line = String::new();
         printer.instr(instr, &function.blocks[block].successors, &mut line);
         out.push_str(&line.replace('\t', " "));
+    }
+
+    fn finished(&self, function: &tac::Function) -> Vec<Printed> {
+        let allocated = native::lower(self, self.globals, function, &self.options);
+        let mut code = finish::finish(self, function, &allocated);
+        self.settle(&mut code);
+        let printer = Printer { target: self, function: function.id, temps: None };
+        let print = |item: &Item| {
+            Printed::new(item.instr, item.span, |out| {
+                printer.instr(&item.instr, &[], out);
+                printer.remark(&item.instr, out);
+            })
+        };
+        code.items.iter().map(print).collect()
     }
 }

@@ -15,10 +15,11 @@ pub use print::Printer;
 pub use pseudo::Abstract;
 
 use super::native;
-use crate::codegen::{Data, Function, Options, Registers, SlowPath, Target};
+use crate::codegen::{Data, Function, Options, Printed, Registers, SlowPath, Target};
+use crate::ir::Temps;
 use crate::source::Source;
 use crate::{stage, tac};
-use instr::Code;
+use instr::{Code, Instr};
 
 pub struct X86<'a> {
     pub program: &'a tac::Program,
@@ -89,5 +90,16 @@ impl Target for X86<'_> {
         let printer =
             Printer { globals: &self.program.globals, temps: &function.temps, labels: "" };
         printer.abstract_instr(instr, &function.blocks[block].successors, out);
+    }
+
+    fn finished(&self, function: &tac::Function) -> Vec<Printed> {
+        let globals = &self.program.globals;
+        let allocated = native::lower(self, globals, function, &self.options);
+        let printer = Printer { globals, temps: &Temps::new(), labels: ".L" };
+        let instrs = finish::finish(self, function, &allocated).instrs.into_iter();
+        let print = |(instr, span)| {
+            Printed::new(Abstract::Real(instr), span, |out| printer.instr(&instr, out))
+        };
+        instrs.filter(|(instr, _)| !matches!(instr, Instr::Depth(_))).map(print).collect()
     }
 }

@@ -1,0 +1,100 @@
+// What the reader has picked. Every stage keeps the source span of each thing in it, so one span
+// links a piece of the source to all that it became.
+
+/** @import { Item, Selection, Span } from "#model" */
+
+/** @type {Selection} */
+export let selection = {};
+
+/** @type {(selection: Selection) => void} */
+let listener = () => {};
+
+/** @param {(selection: Selection) => void} callback */
+export function onSelect(callback) {
+  listener = callback;
+}
+
+/** @param {Selection} picked */
+export function select(picked) {
+  selection = picked;
+  listener(picked);
+}
+
+/** @type {(outer: Span, inner: Span) => boolean} */
+export const contains = (outer, inner) => outer[0] <= inner[0] && inner[1] <= outer[1];
+
+/** @type {(a: Span, b: Span) => boolean} */
+export const same = (a, b) => a[0] === b[0] && a[1] === b[1];
+
+/**
+ * The smallest of the items' spans around `span`.
+ * @param {Item[]} items
+ * @param {Span} span
+ */
+export function smallestAround(items, span) {
+  /** @type {Span | undefined} */
+  let best;
+  for (const { span: around } of items) {
+    if (!around || !contains(around, span)) continue;
+    if (!best || around[1] - around[0] < best[1] - best[0]) best = around;
+  }
+  return best;
+}
+
+/**
+ * How each item relates to the selection: `exact` if it came from that very piece of the source,
+ * `within` if from a part of it. Where nothing did, the code that absorbed it is `around`.
+ * @param {Item[]} items
+ * @returns {(string | undefined)[]}
+ */
+export function marksOf(items) {
+  const { span, value } = selection;
+  if (value && items.some((item) => item.values?.includes(value))) {
+    const marks = (/** @type {Item} */ item) => (item.defines === value ? "exact" : "within");
+    return items.map((item) => (item.values?.includes(value) ? marks(item) : undefined));
+  }
+  if (!span) return [];
+  const marks = items.map((item) => {
+    if (item.mentions?.some((mention) => same(mention, span))) return "exact";
+    if (!item.span || !contains(span, item.span)) return undefined;
+    return same(span, item.span) ? "exact" : "within";
+  });
+  if (marks.some(Boolean)) return marks;
+  const around = smallestAround(items, span);
+  return items.map((item) =>
+    around && item.span && same(around, item.span) ? "around" : undefined,
+  );
+}
+
+/**
+ * The position of the item to scroll to, or -1.
+ * @param {(string | undefined)[]} marks
+ */
+export function bestMark(marks) {
+  const exact = marks.indexOf("exact");
+  return exact >= 0 ? exact : marks.findIndex(Boolean);
+}
+
+/**
+ * Selects an item, or the value under the pointer in it.
+ * @param {Item} item
+ * @param {Item[]} items Where to look for the value's definition.
+ * @param {Element} origin The view, which need not scroll to what it has just been asked for.
+ * @param {EventTarget | null} [target]
+ */
+export function pick(item, items, origin, target) {
+  const clicked = target instanceof Element ? target.closest("[data-value]") : null;
+  const value = clicked?.getAttribute("data-value") ?? item.value;
+  const definition = value ? items.find((other) => other.defines === value) : undefined;
+  select({ span: definition?.span ?? item.span, value, origin });
+}
+
+/**
+ * Outlines every mention of the selected value.
+ * @param {Element} root
+ */
+export function markValues(root) {
+  for (const mention of root.querySelectorAll("[data-value]")) {
+    mention.classList.toggle("picked", mention.getAttribute("data-value") === selection.value);
+  }
+}

@@ -1,0 +1,105 @@
+//! One run of the pipeline, for one target at one level, with every stage recorded.
+
+use super::frames::Variables;
+use super::model::{Frame, Recording};
+use super::trees::Forms;
+use super::{code, machine, passes, trees};
+use crate::ir::{FuncId, Globals, Place};
+use crate::pipeline::{self, Options, Target};
+use crate::semant::Checked;
+use crate::source::Source;
+use crate::syntax::ast::VarId;
+use crate::tac::{Program, Table};
+use crate::target::x86_64::X86;
+use crate::translate::{FormName, Fragment, Watcher};
+use crate::tree::{Node, Nodes, Printer, Stm};
+
+pub struct Run<'a> {
+    options: &'a Options,
+    /// As the latest stage left it.
+    pub program: Program,
+    pub frames: Vec<Frame>,
+    pub recordings: Table<FuncId, Recording>,
+}
+
+#[derive(Default)]
+struct Notes {
+    forms: Forms,
+    variables: Variables,
+}
+
+impl Watcher for Notes {
+    fn form(&self, form: FormName, root: Node) {
+        self.forms.note(form, root);
+    }
+
+    fn variable(&self, variable: VarId, place: Place) {
+        self.variables.note(variable, place);
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Goes as far as basic blocks.
+    pub fn new(checked: &Checked, options: &'a Options) -> Self {
+        let (notes, nodes) = (Notes::default(), Nodes::default());
+        let (mut frames, mut recordings) = (Vec::new(), Table::<FuncId, _>::new());
+        let watch = |globals: &Globals, fragment: &Fragment, canonical: &[Stm]| {
+            let printer = Printer { globals, temps: &fragment.temps };
+            frames.push(notes.variables.frame(fragment, globals, &checked.analysis));
+            recordings.push(Recording {
+                tree: trees::record(&[fragment.body], &printer, &notes.forms),
+                canonical: trees::record(canonical, &printer, &Forms::default()),
+                ..Recording::default()
+            });
+        };
+        let translation = pipeline::translate(&nodes, checked, options, Some(&notes));
+        let program = pipeline::canonicalise(&nodes, translation, options, watch);
+        for function in &program.functions {
+            recordings[function.id].blocks = code::record(&program.globals, function);
+        }
+        Self { options, program, frames, recordings }
+    }
+
+    /// Builds SSA form. Only `-O2` goes on with it, through the optimiser and out again.
+    pub fn optimise(&mut self) {
+        let mut program = self.program.clone();
+        pipeline::enter_ssa(&mut program, self.options);
+        for function in &program.functions {
+            self.recordings[function.id].ssa = code::record(&program.globals, function);
+        }
+        if !self.options.optimises() {
+            return;
+        }
+        let recorder = passes::Recorder::new(self.recordings.values().map(|done| done.ssa.clone()));
+        pipeline::optimise(&mut program, self.options, &recorder);
+        for (recording, passes) in
+            self.recordings.values_mut().zip(recorder.finish(&program.globals))
+        {
+            recording.passes = passes;
+        }
+        pipeline::leave_ssa(&mut program, self.options);
+        self.program = program;
+    }
+
+    /// Runs the back end. Interference graphs of more than `most_nodes` are left out.
+    pub fn generate(&mut self, source: &Source, most_nodes: usize) {
+        let (program, options) = (&self.program, self.options);
+        let machines = match options.target {
+            Target::X86_64 => machine::record(
+                &X86::new(program, source, options.for_back_end()),
+                program,
+                options,
+                most_nodes,
+            ),
+            _ => machine::record(
+                &pipeline::for_mips(program, source, options),
+                program,
+                options,
+                most_nodes,
+            ),
+        };
+        for (function, machine) in program.functions.iter().zip(machines) {
+            self.recordings[function.id].machine = Some(machine);
+        }
+    }
+}
