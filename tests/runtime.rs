@@ -1,116 +1,18 @@
 //! The runtime as built programs meet it: the collector, limits, input and output, and signals.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod common;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::ptr::{null, null_mut};
 
+use common::{GRAPH, LEVELS, LIBRARY, Program, read_line, send_signal, with_lists};
 use pretty_assertions::assert_eq;
-use tempfile::TempDir;
-
-const GRAPH: &str = include_str!("runtime/graph.tig");
-const LIBRARY: &str = include_str!("runtime/library.tig");
-const LEVELS: [&str; 2] = ["-O0", "-O2"];
-
-/// A folder that holds `p.tig` and the executable `p`.
-struct Program(TempDir);
-
-#[derive(Debug)]
-struct Run {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-impl Program {
-    fn build(source: &str, options: &str) -> Self {
-        Self::build_with(source, &format!("$TIGERC p.tig -o p {options}"))
-    }
-
-    fn build_with(source: &str, script: &str) -> Self {
-        let program = Self(tempfile::tempdir().unwrap());
-        fs::write(program.0.path().join("p.tig"), source).unwrap();
-        program.run(script).prints("");
-        program
-    }
-
-    fn shell(&self, script: &str) -> Command {
-        let mut command = Command::new("sh");
-        command.args(["-c", script]).current_dir(self.0.path());
-        command.env("TIGERC", env!("CARGO_BIN_EXE_tigerc"));
-        command.env_remove("TIGER_GC_STRESS").env_remove("TIGER_GC_STATS");
-        command
-    }
-
-    fn run(&self, script: &str) -> Run {
-        let output = self.shell(script).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            status: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
-    }
-
-    /// Starts the program with a pipe for each stream.
-    fn start(&self) -> Child {
-        let mut command = self.shell("exec ./p");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.spawn().unwrap()
-    }
-}
-
-impl Run {
-    #[track_caller]
-    fn prints(&self, stdout: &str) -> &Self {
-        assert_eq!((self.status, &*self.stdout), (Some(0), stdout), "{}", self.stderr);
-        self
-    }
-
-    #[track_caller]
-    fn fails(&self, stdout: &str, what: &str) {
-        let message = format!("p.tig: runtime error: {what}\n");
-        assert_eq!((self.status, &*self.stdout, &self.stderr), (Some(120), stdout, &message));
-    }
-
-    /// The number that `TIGER_GC_STATS` printed before `unit`.
-    fn statistic(&self, unit: &str) -> u64 {
-        let (before, _) = self.stderr.split_once(unit).unwrap();
-        before.split_whitespace().last().unwrap().parse().unwrap()
-    }
-}
-
-/// A program with a list type and the usual functions on it.
-fn with_lists(declarations: &str, body: &str) -> String {
-    format!(
-        "let type list = {{head: int, tail: list}}
-             type lists = array of list
-             type ints = array of int
-             function length(l: list): int =
-               let var n := 0 in while l <> nil do (n := n + 1; l := l.tail); n end
-             function make(n: int): list =
-               let var l: list := nil in for i := 1 to n do l := list{{head = i, tail = l}}; l end
-             function churn(thousands: int) =
-               for i := 1 to thousands do if length(make(1000)) <> 1000 then exit(1)
-             {declarations}
-         in {body} end"
-    )
-}
-
-fn read_line(from: &mut impl Read) -> String {
-    let mut line = String::new();
-    BufReader::with_capacity(1, from).read_line(&mut line).unwrap();
-    line
-}
-
-fn send_signal(child: &Child, signal: i32) {
-    // SAFETY: takes no pointers, and the child has not been waited for, so the id is still its own.
-    assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
-}
 
 #[test]
 fn a_mutating_graph_survives_collections() {
