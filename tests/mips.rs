@@ -139,6 +139,7 @@ fn a_failure_of_spim_is_an_error() {
         (r#"exec spim -stext 400 -file "$file""#, "Invalid address"),
         (r#"echo 'main: add:' >bad.s; exec spim -file bad.s"#, "syntax error"),
         (r#"echo 'main: j absent' >bad.s; exec spim -file bad.s"#, "undefined"),
+        (r#"echo 'main: jr $ra' >bad.s; exec spim -file bad.s"#, "before the program's end"),
         ("echo 'no simulator'", "no simulator"),
     ] {
         let script = format!("for file; do :; done; {script}");
@@ -310,7 +311,7 @@ fn fields_and_elements_past_32_kilobytes() {
 #[test]
 fn large_code_and_data_get_the_flags_that_they_need() {
     need_tools!();
-    let body = numbered(3000, ";", |i| format!("x := x * {} + size(\"{i:030}\")", i * 43 - 65536));
+    let body = numbered(3000, ";", |i| format!("x := x * {} + size(\"{i:030}\")", i as i32 * 43 - 65536));
     let text = with_lists(ONE, &format!("let var x := one in {body}; churn(one); printi(x) end"));
     let x = (0..3000).fold(1i32, |x, i| x.wrapping_mul(i * 43 - 65536).wrapping_add(30));
     let file = SpimFile::new(&text, "-O0");

@@ -16,6 +16,7 @@
 extern const int tiger_streams[2];
 
 enum { SBRK = 9, PRINT_CHARACTER = 11, READ = 14, WRITE = 15, EXIT = 17 };
+enum { END_OF_TRANSMISSION = 4 };
 
 __attribute__((always_inline)) INLINE Word system_call(Word number, Word a, Word b, Word c) {
     register Word v0 __asm__("v0") = number;
@@ -41,6 +42,8 @@ static ptrdiff_t platform_write(int stream, const void *bytes, size_t size) {
 static void platform_flushing(bool flushing) { (void)flushing; }
 
 static void platform_exit(int status) {
+    /* Whoever kept the streams apart is listening to SPIM's, to tell this end from any other. */
+    if (tiger_streams[0] != STANDARD_OUTPUT) system_call(PRINT_CHARACTER, END_OF_TRANSMISSION, 0, 0);
     system_call(EXIT, (Word)status, 0, 0);
     __builtin_unreachable();
 }

@@ -260,8 +260,19 @@ rt.L31:
 	addiu	$sp, $sp, 24
 	jr	$ra
 
-rt.platform_exit:	# 4 instructions
+rt.platform_exit:	# 15 instructions
+	move	$v1, $a0
+	lw	$a0, tiger_streams
+	li	$v0, 1
+	beq	$a0, $v0, rt.L39
+	li	$v0, 11
+	li	$a0, 4
+	move	$a1, $zero
+	move	$a2, $zero
+	syscall
+rt.L39:
 	li	$v0, 17
+	move	$a0, $v1
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
@@ -271,9 +282,9 @@ rt.push_grey:	# 11 instructions
 	la	$a1, rt.grey
 	lw	$v0, 4($a1)
 	lw	$a2, 8($a1)
-	bne	$v0, $a2, rt.L40
+	bne	$v0, $a2, rt.L41
 	j	rt.rescan_later
-rt.L40:
+rt.L41:
 	addiu	$a0, $v0, 4
 	sw	$a0, 4($a1)
 	sw	$v1, 0($v0)
@@ -294,9 +305,9 @@ rt.refill_class:	# 89 instructions
 	sltiu	$s5, $a1, 17
 	li	$s2, 32
 	li	$s4, -1
-rt.L47:
+rt.L48:
 	lw	$v0, 16($s0)
-	beq	$v0, $zero, rt.L42
+	beq	$v0, $zero, rt.L43
 	lw	$v0, 4($s0)
 	addiu	$v0, $v0, 4
 	sw	$v0, 4($s0)
@@ -305,7 +316,7 @@ rt.L47:
 	lw	$v0, 8($s0)
 	addu	$v0, $v0, $v1
 	sw	$v0, 8($s0)
-rt.L43:
+rt.L44:
 	lw	$v0, 16($s0)
 	sltiu	$a0, $v0, 33
 	move	$v1, $s2
@@ -319,9 +330,9 @@ rt.L43:
 	srlv	$v1, $s4, $v1
 	and	$v0, $v0, $v1
 	sw	$v0, 0($s0)
-	beq	$v0, $zero, rt.L47
+	beq	$v0, $zero, rt.L48
 	li	$v0, 1
-rt.L46:
+rt.L47:
 	lw	$ra, 44($sp)
 	lw	$s5, 40($sp)
 	lw	$s4, 36($sp)
@@ -331,11 +342,11 @@ rt.L46:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
-rt.L42:
+rt.L43:
 	lw	$v0, 20($s0)
-	bne	$v0, $zero, rt.L44
+	bne	$v0, $zero, rt.L45
 	move	$a1, $s1
-	bne	$s5, $zero, rt.L45
+	bne	$s5, $zero, rt.L46
 	addiu	$v0, $s1, -1
 	clz	$v1, $v0
 	li	$a0, 29
@@ -345,11 +356,11 @@ rt.L42:
 	addu	$v0, $v0, $v1
 	subu	$v1, $zero, $v1
 	and	$a1, $v0, $v1
-rt.L45:
+rt.L46:
 	li	$a0, 4
 	jal	rt.take_block
-	beq	$v0, $zero, rt.L49
-rt.L44:
+	beq	$v0, $zero, rt.L50
+rt.L45:
 	lw	$v1, 0($v0)
 	sw	$v1, 20($s0)
 	la	$a0, rt.heap
@@ -370,10 +381,10 @@ rt.L44:
 	divu	$zero, $s3, $v0
 	mflo	$v0
 	sw	$v0, 16($s0)
-	b	rt.L43
-rt.L49:
+	b	rt.L44
+rt.L50:
 	move	$v0, $zero
-	b	rt.L46
+	b	rt.L47
 
 rt.copy_reaching_back:	# 34 instructions
 	addiu	$sp, $sp, -40
@@ -387,10 +398,10 @@ rt.copy_reaching_back:	# 34 instructions
 	move	$s0, $a2
 	sltiu	$v0, $a2, 9
 	move	$a0, $zero
-	beq	$v0, $zero, rt.L54
+	beq	$v0, $zero, rt.L55
 	addiu	$s0, $a2, -8
 	li	$a2, 8
-rt.L60:
+rt.L61:
 	addu	$a1, $s2, $s0
 	addu	$a0, $s1, $s0
 	lw	$ra, 36($sp)
@@ -400,47 +411,47 @@ rt.L60:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.memcpy
-rt.L55:
+rt.L56:
 	li	$a2, 16
 	addu	$a1, $s2, $a0
 	addu	$a0, $s1, $a0
 	jal	rt.memcpy
 	move	$a0, $s3
-rt.L54:
+rt.L55:
 	addiu	$s3, $a0, 16
 	sltu	$v0, $s3, $s0
-	bne	$v0, $zero, rt.L55
+	bne	$v0, $zero, rt.L56
 	addiu	$s0, $s0, -16
 	li	$a2, 16
-	b	rt.L60
+	b	rt.L61
 
 rt.next_marked:	# 25 instructions
 	sll	$a0, $a0, 6
 	lw	$v1, rt.heap+40
 	addu	$v1, $v1, $a0
 	li	$a0, -32
-rt.L62:
+rt.L63:
 	sltiu	$v0, $a1, 512
-	bne	$v0, $zero, rt.L65
+	bne	$v0, $zero, rt.L66
 	li	$v0, 512
 	jr	$ra
-rt.L65:
+rt.L66:
 	srl	$v0, $a1, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $v1, $v0
 	lw	$v0, 0($v0)
 	srlv	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L63
+	beq	$v0, $zero, rt.L64
 	subu	$v1, $zero, $v0
 	and	$v0, $v0, $v1
 	clz	$v0, $v0
 	subu	$a1, $a1, $v0
 	addiu	$v0, $a1, 31
 	jr	$ra
-rt.L63:
+rt.L64:
 	addiu	$a1, $a1, 32
 	and	$a1, $a1, $a0
-	b	rt.L62
+	b	rt.L63
 
 rt.layout_of:	# 30 instructions
 	move	$v0, $a0
@@ -448,10 +459,10 @@ rt.layout_of:	# 30 instructions
 	srl	$a2, $v1, 4
 	andi	$a2, $a2, 0x3fff
 	srl	$v1, $v1, 18
-	beq	$a2, $zero, rt.L67
+	beq	$a2, $zero, rt.L68
 	addu	$a2, $a2, $v1
 	sll	$a2, $a2, 2
-rt.L68:
+rt.L69:
 	addu	$a1, $a1, $a2
 	sw	$a2, 0($v0)
 	sll	$v1, $v1, 2
@@ -459,22 +470,22 @@ rt.L68:
 	sw	$v1, 4($v0)
 	sw	$a1, 8($v0)
 	jr	$ra
-rt.L67:
+rt.L68:
 	lw	$a3, 4($a1)
 	li	$a0, 2
-	bne	$v1, $a0, rt.L69
+	bne	$v1, $a0, rt.L70
 	sll	$a2, $a3, 2
 	addiu	$a2, $a2, 8
 	move	$v1, $a3
-	b	rt.L68
-rt.L69:
+	b	rt.L69
+rt.L70:
 	sll	$v1, $v1, 1
 	sllv	$a3, $a3, $v1
 	addiu	$a3, $a3, 11
 	li	$a2, -4
 	and	$a2, $a3, $a2
 	move	$v1, $zero
-	b	rt.L68
+	b	rt.L69
 
 rt.size_of:	# 9 instructions
 	addiu	$sp, $sp, -40
@@ -494,7 +505,7 @@ rt.occupancy:	# 68 instructions
 	addu	$v0, $v0, $a0
 	lbu	$v1, 0($v0)
 	li	$v0, 4
-	bne	$v1, $v0, rt.L73
+	bne	$v1, $v0, rt.L74
 	sll	$v1, $a0, 6
 	lw	$v0, 40($a3)
 	addu	$v0, $v0, $v1
@@ -508,7 +519,7 @@ rt.occupancy:	# 68 instructions
 	addiu	$t2, $t2, 3855
 	li	$t1, 16842752
 	addiu	$t1, $t1, 257
-rt.L74:
+rt.L75:
 	lw	$v1, 0($v0)
 	srl	$a0, $v1, 1
 	and	$a0, $a0, $t3
@@ -524,7 +535,7 @@ rt.L74:
 	srl	$v1, $v1, 24
 	addu	$a2, $a2, $v1
 	addiu	$v0, $v0, 4
-	bne	$t4, $v0, rt.L74
+	bne	$t4, $v0, rt.L75
 	lw	$v0, 36($a3)
 	sll	$t0, $t0, 5
 	addu	$t0, $v0, $t0
@@ -533,21 +544,21 @@ rt.L74:
 	sll	$t1, $t1, 2
 	move	$v0, $t1
 	jr	$ra
-rt.L73:
+rt.L74:
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	move	$a1, $zero
 	jal	rt.next_marked
 	move	$t2, $v0
 	move	$t1, $zero
-rt.L76:
+rt.L77:
 	sltiu	$v0, $t2, 512
-	bne	$v0, $zero, rt.L77
+	bne	$v0, $zero, rt.L78
 	move	$v0, $t1
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
-rt.L77:
+rt.L78:
 	move	$a1, $t2
 	move	$a0, $t0
 	jal	rt.object_at
@@ -558,27 +569,27 @@ rt.L77:
 	move	$a0, $t0
 	jal	rt.next_marked
 	move	$t2, $v0
-	b	rt.L76
+	b	rt.L77
 
 rt.find_hole:	# 24 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	move	$t1, $a0
 	move	$t2, $a1
-rt.L83:
+rt.L84:
 	lw	$t0, 0($t2)
 	move	$a1, $t0
 	move	$a0, $t1
 	jal	rt.next_marked
-	bne	$t0, $v0, rt.L86
+	bne	$t0, $v0, rt.L87
 	sltiu	$v1, $t0, 512
-	bne	$v1, $zero, rt.L85
-rt.L86:
+	bne	$v1, $zero, rt.L86
+rt.L87:
 	subu	$v0, $v0, $t0
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
-rt.L85:
+rt.L86:
 	move	$a1, $t0
 	move	$a0, $t1
 	jal	rt.object_at
@@ -587,7 +598,7 @@ rt.L85:
 	srl	$v0, $v0, 2
 	addu	$v0, $v0, $t0
 	sw	$v0, 0($t2)
-	b	rt.L83
+	b	rt.L84
 
 rt.mark:	# 39 instructions
 	move	$v1, $a0
@@ -614,7 +625,7 @@ rt.mark:	# 39 instructions
 	andi	$a3, $v0, 0x1f
 	srlv	$v0, $a1, $v0
 	andi	$v1, $v0, 0x1
-	bne	$v1, $zero, rt.L92
+	bne	$v1, $zero, rt.L93
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	li	$v0, 1
@@ -626,7 +637,7 @@ rt.mark:	# 39 instructions
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
-rt.L92:
+rt.L93:
 	move	$v0, $zero
 	jr	$ra
 
@@ -641,7 +652,7 @@ rt.keep_in_place:	# 32 instructions
 	move	$a1, $a0
 	move	$a0, $t1
 	jal	rt.mark
-	beq	$v0, $zero, rt.L97
+	beq	$v0, $zero, rt.L98
 	lw	$v0, 0($t0)
 	ori	$v0, $v0, 0x6
 	sw	$v0, 0($t0)
@@ -649,16 +660,16 @@ rt.keep_in_place:	# 32 instructions
 	addu	$v0, $v0, $t1
 	lbu	$v0, 0($v0)
 	li	$v1, 2
-	beq	$v0, $v1, rt.L97
+	beq	$v0, $v1, rt.L98
 	li	$v1, 5
-	beq	$v0, $v1, rt.L97
+	beq	$v0, $v1, rt.L98
 	move	$a0, $t0
 	jal	rt.size_of
 	la	$a0, rt.traced
 	lw	$v1, 0($a0)
 	addu	$v1, $v1, $v0
 	sw	$v1, 0($a0)
-rt.L97:
+rt.L98:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -680,14 +691,14 @@ rt.evacuate:	# 131 instructions
 	srl	$s5, $s4, 2
 	sltiu	$v0, $s4, 68
 	la	$s1, rt.size_classes
-	beq	$v0, $zero, rt.L103
+	beq	$v0, $zero, rt.L104
 	li	$v0, 24
 	mul	$v1, $s5, $v0
 	addu	$s1, $v1, $s1
-rt.L104:
+rt.L105:
 	lw	$v0, 0($s1)
-	beq	$v0, $zero, rt.L105
-rt.L108:
+	beq	$v0, $zero, rt.L106
+rt.L109:
 	lw	$v1, 0($s1)
 	addiu	$v0, $v1, -1
 	and	$v0, $v0, $v1
@@ -705,8 +716,8 @@ rt.L108:
 	lw	$v0, 8($s1)
 	mul	$a0, $s0, $v1
 	addu	$s0, $a0, $v0
-	bne	$s0, $zero, rt.L118
-rt.L106:
+	bne	$s0, $zero, rt.L119
+rt.L107:
 	move	$a0, $s2
 	lw	$ra, 60($sp)
 	lw	$s5, 56($sp)
@@ -717,7 +728,7 @@ rt.L106:
 	lw	$s0, 36($sp)
 	addiu	$sp, $sp, 64
 	j	rt.keep_in_place
-rt.L103:
+rt.L104:
 	addiu	$v0, $s5, -1
 	clz	$a0, $v0
 	li	$v1, 29
@@ -731,17 +742,17 @@ rt.L103:
 	li	$v1, 24
 	mul	$a0, $v0, $v1
 	addu	$s1, $a0, $s1
-	b	rt.L104
-rt.L105:
+	b	rt.L105
+rt.L106:
 	move	$a1, $s5
 	move	$a0, $s1
 	jal	rt.refill_class
-	bne	$v0, $zero, rt.L108
-	b	rt.L106
-rt.L118:
+	bne	$v0, $zero, rt.L109
+	b	rt.L107
+rt.L119:
 	addiu	$v0, $s4, -8
 	sltiu	$v0, $v0, 9
-	beq	$v0, $zero, rt.L109
+	beq	$v0, $zero, rt.L110
 	addiu	$a0, $s5, -2
 	sll	$a0, $a0, 2
 	li	$a2, 8
@@ -749,19 +760,19 @@ rt.L118:
 	addu	$a0, $s0, $a0
 	jal	rt.memcpy
 	li	$a2, 8
-rt.L120:
+rt.L121:
 	move	$a1, $s2
 	move	$a0, $s0
 	jal	rt.memcpy
-	b	rt.L110
-rt.L109:
+	b	rt.L111
+rt.L110:
 	sltiu	$v0, $s4, 512
-	beq	$v0, $zero, rt.L111
+	beq	$v0, $zero, rt.L112
 	sll	$a1, $s5, 2
 	move	$v0, $zero
-rt.L112:
-	bne	$a1, $v0, rt.L113
-rt.L110:
+rt.L113:
+	bne	$a1, $v0, rt.L114
+rt.L111:
 	lw	$v0, 0($s2)
 	ori	$v0, $v0, 0x6
 	sw	$v0, 0($s0)
@@ -775,7 +786,7 @@ rt.L110:
 	lw	$v0, 20($sp)
 	lw	$v1, 24($sp)
 	sltu	$v0, $v0, $v1
-	beq	$v0, $zero, rt.L102
+	beq	$v0, $zero, rt.L103
 	move	$a0, $s0
 	lw	$ra, 60($sp)
 	lw	$s5, 56($sp)
@@ -786,17 +797,17 @@ rt.L110:
 	lw	$s0, 36($sp)
 	addiu	$sp, $sp, 64
 	j	rt.push_grey
-rt.L113:
+rt.L114:
 	addu	$v1, $s2, $v0
 	lw	$v1, 0($v1)
 	addu	$a0, $s0, $v0
 	sw	$v1, 0($a0)
 	addiu	$v0, $v0, 4
-	b	rt.L112
-rt.L111:
+	b	rt.L113
+rt.L112:
 	move	$a2, $s4
-	b	rt.L120
-rt.L102:
+	b	rt.L121
+rt.L103:
 	lw	$ra, 60($sp)
 	lw	$s5, 56($sp)
 	lw	$s4, 52($sp)
@@ -823,33 +834,33 @@ rt.try_allocate:	# 223 instructions
 	move	$s3, $a2
 	sltiu	$v0, $a0, 1025
 	la	$s1, rt.nursery
-	beq	$v0, $zero, rt.L167
+	beq	$v0, $zero, rt.L168
 	la	$s2, tiger_state
 	sltiu	$s4, $a0, 129
 	li	$s5, 2048
 	li	$s6, 1
-rt.L122:
+rt.L123:
 	lw	$a3, 12($s1)
 	lw	$v0, 0($s2)
 	subu	$v0, $a3, $v0
 	sltu	$v0, $v0, $s0
-	beq	$v0, $zero, rt.L136
+	beq	$v0, $zero, rt.L137
 	jal	rt.close_run
 	lw	$t3, 8($s1)
-	bne	$t3, $zero, rt.L137
-rt.L143:
-	beq	$s3, $zero, rt.L139
+	bne	$t3, $zero, rt.L138
+rt.L144:
+	beq	$s3, $zero, rt.L140
 	lw	$v0, 16($s1)
 	lw	$v1, rt.pace+4
 	sltu	$v0, $v0, $v1
-	beq	$v0, $zero, rt.L125
-rt.L139:
-	bne	$s4, $zero, rt.L133
+	beq	$v0, $zero, rt.L126
+rt.L140:
+	bne	$s4, $zero, rt.L134
 	jal	rt.available_blocks
-	bne	$v0, $zero, rt.L134
-rt.L133:
+	bne	$v0, $zero, rt.L135
+rt.L134:
 	lw	$v0, 4($s1)
-	beq	$v0, $zero, rt.L134
+	beq	$v0, $zero, rt.L135
 	lw	$v1, 0($v0)
 	sw	$v1, 4($s1)
 	la	$a0, rt.heap
@@ -863,7 +874,7 @@ rt.L133:
 	lw	$a0, 0($a0)
 	addu	$v1, $a0, $v1
 	move	$a0, $v1
-rt.L135:
+rt.L136:
 	sw	$a0, 0($s2)
 	sw	$v1, 12($s1)
 	sw	$v1, 4($s2)
@@ -875,19 +886,19 @@ rt.L135:
 	lw	$v0, 16($s1)
 	addu	$v0, $v0, $v1
 	sw	$v0, 16($s1)
-	b	rt.L122
-rt.L167:
+	b	rt.L123
+rt.L168:
 	move	$s5, $a1
 	lw	$s2, 16($s1)
-	beq	$s2, $zero, rt.L123
+	beq	$s2, $zero, rt.L124
 	addu	$v0, $s2, $a0
 	lw	$v1, rt.pace+4
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L123
-	beq	$a2, $zero, rt.L123
-rt.L125:
+	beq	$v0, $zero, rt.L124
+	beq	$a2, $zero, rt.L124
+rt.L126:
 	move	$v0, $zero
-rt.L121:
+rt.L122:
 	lw	$ra, 68($sp)
 	lw	$fp, 64($sp)
 	lw	$s7, 60($sp)
@@ -900,12 +911,12 @@ rt.L121:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 72
 	jr	$ra
-rt.L123:
+rt.L124:
 	addiu	$s3, $s0, 2047
 	srl	$s7, $s3, 11
 	jal	rt.available_blocks
 	sltu	$v0, $v0, $s7
-	bne	$v0, $zero, rt.L125
+	bne	$v0, $zero, rt.L126
 	la	$fp, rt.heap
 	lw	$v1, 20($fp)
 	lw	$v0, 24($fp)
@@ -914,17 +925,17 @@ rt.L123:
 	lw	$a2, 4($fp)
 	lw	$a3, 32($fp)
 	move	$a0, $v0
-rt.L126:
+rt.L127:
 	addu	$v1, $s7, $a0
 	sltu	$a1, $v0, $v1
-	bne	$a1, $zero, rt.L128
+	bne	$a1, $zero, rt.L129
 	sw	$v1, 24($fp)
 	move	$a3, $zero
 	li	$a2, 2
 	move	$a1, $s7
 	jal	rt.claim_blocks
 	move	$s6, $v0
-	beq	$v0, $zero, rt.L125
+	beq	$v0, $zero, rt.L126
 	lw	$s4, 36($fp)
 	subu	$s4, $v0, $s4
 	sra	$s4, $s4, 5
@@ -933,8 +944,8 @@ rt.L126:
 	addu	$s7, $s7, $s4
 	sll	$s7, $s7, 11
 	li	$t0, 1
-rt.L129:
-	bne	$v1, $s7, rt.L131
+rt.L130:
+	bne	$v1, $s7, rt.L132
 	sll	$v1, $s4, 4
 	addu	$v1, $v1, $s4
 	andi	$v1, $v1, 0x3f
@@ -944,9 +955,9 @@ rt.L129:
 	and	$s3, $s3, $v0
 	subu	$s0, $s3, $s0
 	sltu	$s0, $s0, $v1
-	bne	$s0, $zero, rt.L132
+	bne	$s0, $zero, rt.L133
 	sh	$v1, 22($s6)
-rt.L132:
+rt.L133:
 	lw	$v0, 0($s1)
 	sw	$v0, 0($s6)
 	sw	$s6, 0($s1)
@@ -966,18 +977,18 @@ rt.L132:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 72
 	j	rt.object_at
-rt.L128:
+rt.L129:
 	sltu	$v1, $a2, $v1
-	bne	$v1, $zero, rt.L125
+	bne	$v1, $zero, rt.L126
 	addu	$v1, $a3, $v0
 	lbu	$v1, 0($v1)
 	addiu	$v0, $v0, 1
 	movn	$a0, $v0, $v1
-	b	rt.L126
-rt.L131:
-	beq	$s5, $zero, rt.L130
+	b	rt.L127
+rt.L132:
+	beq	$s5, $zero, rt.L131
 	lbu	$v0, 0($a3)
-	beq	$v0, $zero, rt.L130
+	beq	$v0, $zero, rt.L131
 	sw	$a3, 28($sp)
 	lw	$a0, 0($fp)
 	li	$a2, 2048
@@ -988,16 +999,16 @@ rt.L131:
 	li	$t0, 1
 	lw	$a3, 28($sp)
 	lw	$v1, 24($sp)
-rt.L130:
+rt.L131:
 	sb	$t0, 0($a3)
 	addiu	$a3, $a3, 32
 	addiu	$v1, $v1, 2048
-	b	rt.L129
-rt.L134:
+	b	rt.L130
+rt.L135:
 	li	$a1, 1
 	li	$a0, 1
 	jal	rt.take_block
-	beq	$v0, $zero, rt.L125
+	beq	$v0, $zero, rt.L126
 	sh	$s5, 24($v0)
 	la	$a0, rt.heap
 	lw	$v1, 36($a0)
@@ -1007,8 +1018,8 @@ rt.L134:
 	lw	$a0, 0($a0)
 	addu	$a0, $a0, $v1
 	addiu	$v1, $a0, 2048
-	b	rt.L135
-rt.L137:
+	b	rt.L136
+rt.L138:
 	la	$v0, rt.heap
 	lw	$v1, 36($v0)
 	subu	$t3, $t3, $v1
@@ -1018,30 +1029,30 @@ rt.L137:
 	addu	$v0, $v0, $v1
 	subu	$v0, $a3, $v0
 	srl	$v0, $v0, 2
-rt.L140:
+rt.L141:
 	sw	$v0, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t3
 	jal	rt.find_hole
-	beq	$v0, $zero, rt.L143
+	beq	$v0, $zero, rt.L144
 	sll	$a3, $v0, 2
 	lw	$a1, 16($sp)
 	sltu	$v1, $a3, $s0
-	beq	$v1, $zero, rt.L141
+	beq	$v1, $zero, rt.L142
 	addu	$v0, $v0, $a1
-	b	rt.L140
-rt.L141:
+	b	rt.L141
+rt.L142:
 	move	$a0, $t3
 	jal	rt.object_at
 	sw	$v0, 0($s2)
 	addu	$v0, $v0, $a3
 	sw	$v0, 12($s1)
 	sw	$v0, 4($s2)
-rt.L136:
+rt.L137:
 	lw	$v0, 0($s2)
 	addu	$s0, $v0, $s0
 	sw	$s0, 0($s2)
-	b	rt.L121
+	b	rt.L122
 
 rt.visit:	# 66 instructions
 	move	$t0, $a1
@@ -1052,34 +1063,34 @@ rt.visit:	# 66 instructions
 	srl	$v1, $v1, 11
 	lw	$t1, 4($a2)
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L180
-	bne	$t0, $zero, rt.L172
+	beq	$t1, $zero, rt.L181
+	bne	$t0, $zero, rt.L173
 	lw	$v0, 32($a2)
 	addu	$v0, $v0, $v1
 	lbu	$v1, 0($v0)
 	addiu	$v0, $v1, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L180
+	beq	$v0, $zero, rt.L181
 	lw	$v0, 0($a1)
 	andi	$a2, $v0, 0x1
-	beq	$a2, $zero, rt.L174
+	beq	$a2, $zero, rt.L175
 	addiu	$v0, $v0, -1
 	sw	$v0, 0($a0)
 	jr	$ra
-rt.L174:
-	andi	$v0, $v0, 0x4
-	bne	$v0, $zero, rt.L175
-	li	$v0, 2
-	bne	$v1, $v0, rt.L183
 rt.L175:
+	andi	$v0, $v0, 0x4
+	bne	$v0, $zero, rt.L176
+	li	$v0, 2
+	bne	$v1, $v0, rt.L184
+rt.L176:
 	move	$a0, $a1
 	j	rt.keep_in_place
-rt.L172:
+rt.L173:
 	sll	$t1, $v1, 5
 	lw	$t0, 36($a2)
 	addu	$t0, $t0, $t1
 	lbu	$t1, 29($t0)
-	bne	$t1, $zero, rt.L177
+	bne	$t1, $zero, rt.L178
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	move	$a0, $v1
@@ -1087,14 +1098,14 @@ rt.L172:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
-rt.L177:
+rt.L178:
 	lw	$t1, 0($a1)
 	andi	$t2, $t1, 0x1
-	beq	$t2, $zero, rt.L178
+	beq	$t2, $zero, rt.L179
 	addiu	$t1, $t1, -1
 	sw	$t1, 0($a0)
 	jr	$ra
-rt.L178:
+rt.L179:
 	sll	$a3, $v1, 11
 	addu	$v0, $v0, $a3
 	subu	$v0, $a1, $v0
@@ -1111,10 +1122,10 @@ rt.L178:
 	lw	$v1, 0($v1)
 	srlv	$v0, $v1, $v0
 	andi	$v0, $v0, 0x1
-	bne	$v0, $zero, rt.L180
-rt.L183:
+	bne	$v0, $zero, rt.L181
+rt.L184:
 	j	rt.evacuate
-rt.L180:
+rt.L181:
 	jr	$ra
 
 rt.drain:	# 77 instructions
@@ -1128,11 +1139,11 @@ rt.drain:	# 77 instructions
 	move	$s3, $a0
 	move	$s4, $zero
 	la	$s2, rt.grey
-rt.L185:
+rt.L186:
 	lw	$v0, 4($s2)
 	lw	$v1, 0($s2)
 	sltu	$v1, $v1, $v0
-	bne	$v1, $zero, rt.L197
+	bne	$v1, $zero, rt.L198
 	la	$v1, rt.traced
 	lw	$v0, 4($v1)
 	addu	$v0, $v0, $s4
@@ -1145,61 +1156,61 @@ rt.L185:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L197:
+rt.L198:
 	addiu	$v1, $v0, -4
 	sw	$v1, 4($s2)
 	lw	$t0, -4($v0)
 	andi	$v1, $t0, 0x3
-	bne	$v1, $zero, rt.L186
+	bne	$v1, $zero, rt.L187
 	move	$a1, $t0
 	addiu	$a0, $sp, 16
 	jal	rt.layout_of
 	lw	$s0, 20($sp)
 	lw	$s1, 24($sp)
 	subu	$v0, $s1, $s0
-	beq	$s3, $zero, rt.L187
-rt.L200:
+	beq	$s3, $zero, rt.L188
+rt.L201:
 	slti	$v0, $v0, 129
-	bne	$v0, $zero, rt.L188
+	bne	$v0, $zero, rt.L189
 	lw	$v1, 4($s2)
 	lw	$v0, 8($s2)
 	subu	$v0, $v0, $v1
 	slti	$v0, $v0, 5
-	bne	$v0, $zero, rt.L188
+	bne	$v0, $zero, rt.L189
 	sw	$s1, 0($v1)
 	addiu	$s1, $s0, 128
 	addiu	$v0, $v1, 8
 	sw	$v0, 4($s2)
 	addiu	$v0, $s0, 130
 	sw	$v0, 4($v1)
-rt.L188:
+rt.L189:
 	subu	$v0, $s1, $s0
 	addu	$s4, $s4, $v0
-rt.L195:
+rt.L196:
 	sltu	$v0, $s0, $s1
-	beq	$v0, $zero, rt.L185
+	beq	$v0, $zero, rt.L186
 	move	$a1, $s3
 	move	$a0, $s0
 	jal	rt.visit
 	addiu	$s0, $s0, 4
-	b	rt.L195
-rt.L187:
+	b	rt.L196
+rt.L188:
 	lw	$v1, 0($t0)
 	ori	$v1, $v1, 0x2
 	sw	$v1, 0($t0)
-	b	rt.L200
-rt.L186:
+	b	rt.L201
+rt.L187:
 	li	$s0, -4
 	and	$s0, $t0, $s0
 	andi	$t0, $t0, 0x2
 	addiu	$s1, $s0, 4
-	beq	$t0, $zero, rt.L193
+	beq	$t0, $zero, rt.L194
 	addiu	$v1, $v0, -8
 	sw	$v1, 4($s2)
 	lw	$s1, -8($v0)
-rt.L193:
+rt.L194:
 	subu	$v0, $s1, $s0
-	b	rt.L200
+	b	rt.L201
 
 rt.drain_full:	# 2 instructions
 	li	$a0, 1
@@ -1221,29 +1232,29 @@ rt.say:	# 46 instructions
 	li	$t6, 37
 	li	$t5, 10
 	la	$t7, rt.LC0
-rt.L210:
+rt.L211:
 	lb	$v0, 0($t4)
-	beq	$v0, $t6, rt.L205
-	bne	$v0, $zero, rt.L206
-rt.L205:
+	beq	$v0, $t6, rt.L206
+	bne	$v0, $zero, rt.L207
+rt.L206:
 	subu	$a2, $t4, $a0
 	move	$a1, $a0
 	li	$a0, 2
 	jal	rt.write_all
 	lb	$v0, 0($t4)
-	beq	$v0, $zero, rt.L212
+	beq	$v0, $zero, rt.L213
 	addiu	$t8, $t3, 4
 	lw	$t3, 0($t3)
-	bgez	$t3, rt.L208
+	bgez	$t3, rt.L209
 	li	$a2, 1
 	move	$a1, $t7
 	li	$a0, 2
 	jal	rt.write_all
 	subu	$t3, $zero, $t3
-rt.L208:
+rt.L209:
 	addiu	$a1, $sp, 36
 	move	$a2, $a1
-rt.L209:
+rt.L210:
 	addiu	$a1, $a1, -1
 	divu	$zero, $t3, $t5
 	mfhi	$v0
@@ -1252,16 +1263,16 @@ rt.L209:
 	move	$v0, $t3
 	mflo	$t3
 	sltiu	$v0, $v0, 10
-	beq	$v0, $zero, rt.L209
+	beq	$v0, $zero, rt.L210
 	subu	$a2, $a2, $a1
 	li	$a0, 2
 	jal	rt.write_all
 	addiu	$a0, $t4, 1
 	move	$t3, $t8
-rt.L206:
+rt.L207:
 	addiu	$t4, $t4, 1
-	b	rt.L210
-rt.L212:
+	b	rt.L211
+rt.L213:
 	lw	$ra, 44($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
@@ -1294,11 +1305,11 @@ rt.fail_at:	# 34 instructions
 	addiu	$a1, $a1, 8
 	li	$a0, 2
 	jal	rt.write_all
-	blez	$t3, rt.L215
+	blez	$t3, rt.L216
 	addiu	$a1, $sp, 16
 	la	$a0, rt.LC1
 	jal	rt.say
-rt.L215:
+rt.L216:
 	addiu	$a1, $sp, 16
 	la	$a0, rt.LC2
 	jal	rt.say
@@ -1331,10 +1342,10 @@ rt.print_slowly:	# 13 instructions
 	move	$a1, $a0
 	li	$a0, 1
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L219
+	bne	$v0, $zero, rt.L220
 	la	$a0, rt.LC4
 	jal	rt.fail
-rt.L219:
+rt.L220:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -1349,7 +1360,7 @@ rt.print_int_slowly:	# 28 instructions
 	addiu	$a0, $sp, 27
 	move	$a1, $a0
 	li	$a3, 10
-rt.L224:
+rt.L225:
 	move	$t0, $a0
 	addiu	$a0, $a0, -1
 	divu	$zero, $v0, $a3
@@ -1359,12 +1370,12 @@ rt.L224:
 	move	$a2, $v0
 	mflo	$v0
 	sltiu	$a2, $a2, 10
-	beq	$a2, $zero, rt.L224
-	bgez	$v1, rt.L225
+	beq	$a2, $zero, rt.L225
+	bgez	$v1, rt.L226
 	li	$v0, 45
 	sb	$v0, -1($a0)
 	addiu	$a0, $t0, -2
-rt.L225:
+rt.L226:
 	subu	$a1, $a1, $a0
 	jal	rt.print_slowly
 	lw	$ra, 36($sp)
@@ -1390,23 +1401,23 @@ rt.fill_input:	# 24 instructions
 	lw	$a0, 16($v1)
 	lw	$v0, 20($v1)
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L234
+	bne	$a0, $zero, rt.L235
 	la	$a1, rt.input_buffer
 	li	$v0, 14
 	li	$a2, 256
 	syscall
-	bgez	$v0, rt.L232
+	bgez	$v0, rt.L233
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	la	$a0, rt.LC6
 	jal	rt.fail
-rt.L232:
+rt.L233:
 	sw	$a1, 16($v1)
 	addu	$a1, $a1, $v0
 	sw	$a1, 20($v1)
 	slt	$v0, $zero, $v0
 	jr	$ra
-rt.L234:
+rt.L235:
 	li	$v0, 1
 	jr	$ra
 
@@ -1438,10 +1449,10 @@ rt.pin_frames:	# 216 instructions
 	subu	$v0, $v0, $fp
 	srl	$v0, $v0, 1
 	sw	$v0, 8($s4)
-rt.L239:
+rt.L240:
 	lw	$v0, 44($fp)
 	sltu	$v0, $s2, $v0
-	bne	$v0, $zero, rt.L264
+	bne	$v0, $zero, rt.L265
 	move	$sp, $fp
 	lw	$ra, 92($sp)
 	lw	$fp, 88($sp)
@@ -1455,56 +1466,56 @@ rt.L239:
 	lw	$s0, 56($sp)
 	addiu	$sp, $sp, 96
 	jr	$ra
-rt.L264:
+rt.L265:
 	lw	$s1, 0($s2)
 	subu	$v1, $s1, $s3
 	lw	$v0, 52($fp)
 	sltu	$v0, $v0, $v1
-	beq	$v0, $zero, rt.L240
-rt.L243:
+	beq	$v0, $zero, rt.L241
+rt.L244:
 	addiu	$s2, $s2, 4
-	b	rt.L239
-rt.L240:
+	b	rt.L240
+rt.L241:
 	srl	$s7, $v1, 11
 	lw	$v0, 32($fp)
 	sltu	$v0, $s7, $v0
 	sw	$zero, 40($fp)
-	bne	$v0, $zero, rt.L241
-rt.L247:
+	bne	$v0, $zero, rt.L242
+rt.L248:
 	lw	$v0, 40($fp)
 	li	$v1, 1
-	beq	$v0, $v1, rt.L243
-rt.L242:
+	beq	$v0, $v1, rt.L244
+rt.L243:
 	lw	$s1, 0($s2)
 	addiu	$s1, $s1, -1
 	subu	$v1, $s1, $s3
 	srl	$s7, $v1, 11
 	lw	$v0, 32($fp)
 	sltu	$v0, $s7, $v0
-	beq	$v0, $zero, rt.L243
+	beq	$v0, $zero, rt.L244
 	li	$v0, 1
 	sw	$v0, 40($fp)
-rt.L241:
+rt.L242:
 	lw	$v0, 32($s6)
 	addu	$a0, $v0, $s7
 	lbu	$a0, 0($a0)
 	li	$v1, 6
-	bne	$a0, $v1, rt.L244
+	bne	$a0, $v1, rt.L245
 	lw	$a0, 36($s6)
 	sll	$a1, $s7, 5
 	addu	$a0, $a0, $a1
 	lw	$a0, 8($a0)
 	subu	$s7, $s7, $a0
-rt.L244:
+rt.L245:
 	addu	$v0, $v0, $s7
 	lbu	$v0, 0($v0)
 	lw	$v1, 96($fp)
-	bne	$v1, $zero, rt.L245
+	bne	$v1, $zero, rt.L246
 	addiu	$a0, $v0, -1
 	sltiu	$a0, $a0, 2
-	beq	$a0, $zero, rt.L247
+	beq	$a0, $zero, rt.L248
 	li	$v1, 2
-	beq	$v0, $v1, rt.L267
+	beq	$v0, $v1, rt.L268
 	sll	$v0, $s7, 11
 	sw	$v0, 36($fp)
 	addu	$s0, $s3, $v0
@@ -1514,14 +1525,14 @@ rt.L244:
 	lw	$a0, 44($s6)
 	addu	$a0, $a0, $v0
 	move	$s5, $a0
-rt.L249:
+rt.L250:
 	sll	$v0, $s7, 5
 	lw	$a1, 36($s6)
 	addu	$v0, $a1, $v0
 	sw	$v0, 48($fp)
 	lbu	$v0, 28($v0)
-	beq	$v0, $zero, rt.L252
-rt.L282:
+	beq	$v0, $zero, rt.L253
+rt.L283:
 	addiu	$s0, $s0, 1
 	addiu	$a0, $s0, -1
 	srl	$v0, $a0, 5
@@ -1530,13 +1541,13 @@ rt.L282:
 	subu	$a1, $zero, $s0
 	lw	$v0, 0($v0)
 	sllv	$v0, $v0, $a1
-rt.L284:
-	beq	$v0, $zero, rt.L260
+rt.L285:
+	beq	$v0, $zero, rt.L261
 	clz	$v0, $v0
 	subu	$s0, $s0, $v0
 	addiu	$a1, $s0, -1
-	beq	$s0, $zero, rt.L247
-rt.L248:
+	beq	$s0, $zero, rt.L248
+rt.L249:
 	move	$a0, $s7
 	jal	rt.object_at
 	move	$a0, $v0
@@ -1544,23 +1555,23 @@ rt.L248:
 	sw	$v0, 36($fp)
 	jal	rt.size_of
 	sltu	$s1, $s1, $v0
-	beq	$s1, $zero, rt.L247
+	beq	$s1, $zero, rt.L248
 	lw	$a0, 36($fp)
-	beq	$a0, $zero, rt.L247
+	beq	$a0, $zero, rt.L248
 	lw	$v0, 40($fp)
-	bne	$v0, $zero, rt.L263
+	bne	$v0, $zero, rt.L264
 	jal	rt.keep_in_place
 	lw	$v0, 8($s4)
 	addiu	$v0, $v0, 16
 	sw	$v0, 8($s4)
-	b	rt.L242
-rt.L245:
-	beq	$v0, $zero, rt.L247
+	b	rt.L243
+rt.L246:
+	beq	$v0, $zero, rt.L248
 	li	$v1, 2
-	beq	$v0, $v1, rt.L267
+	beq	$v0, $v1, rt.L268
 	li	$a0, 5
 	move	$a1, $zero
-	beq	$v0, $a0, rt.L248
+	beq	$v0, $a0, rt.L249
 	sll	$v1, $s7, 11
 	sw	$v1, 36($fp)
 	addu	$s0, $s3, $v1
@@ -1571,42 +1582,42 @@ rt.L245:
 	addu	$s5, $t1, $a0
 	move	$a0, $s5
 	li	$a1, 1
-	beq	$v0, $a1, rt.L249
+	beq	$v0, $a1, rt.L250
 	li	$a0, 4
-	bne	$v0, $a0, rt.L282
+	bne	$v0, $a0, rt.L283
 	lw	$v0, 36($s6)
 	sll	$a0, $s7, 5
 	addu	$v0, $v0, $a0
 	lhu	$v0, 20($v0)
 	divu	$zero, $s0, $v0
 	mflo	$s0
-	b	rt.L282
-rt.L252:
+	b	rt.L283
+rt.L253:
 	li	$a2, 64
 	move	$a1, $zero
 	jal	rt.memset
 	move	$t0, $zero
 	li	$t2, 1
-rt.L256:
+rt.L257:
 	sll	$a1, $t0, 2
 	lw	$v0, 36($fp)
 	addu	$a1, $a1, $v0
 	addu	$a1, $s3, $a1
 	lw	$v0, 0($a1)
 	andi	$v0, $v0, 0x1
-	beq	$v0, $zero, rt.L254
+	beq	$v0, $zero, rt.L255
 	move	$a1, $t0
 	move	$a0, $s7
 	jal	rt.next_marked
 	move	$t0, $v0
-rt.L255:
+rt.L256:
 	sltiu	$v0, $t0, 512
-	bne	$v0, $zero, rt.L256
+	bne	$v0, $zero, rt.L257
 	li	$v0, 1
 	lw	$v1, 48($fp)
 	sb	$v0, 28($v1)
-	b	rt.L282
-rt.L254:
+	b	rt.L283
+rt.L255:
 	srl	$v0, $t0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
@@ -1619,30 +1630,30 @@ rt.L254:
 	lw	$v0, 16($fp)
 	srl	$v0, $v0, 2
 	addu	$t0, $t0, $v0
-	b	rt.L255
-rt.L260:
+	b	rt.L256
+rt.L261:
 	li	$v0, -32
 	and	$s0, $a0, $v0
 	addiu	$a0, $s0, -1
-	beq	$s0, $zero, rt.L247
+	beq	$s0, $zero, rt.L248
 	srl	$v0, $a0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
 	lw	$v0, 0($v0)
-	b	rt.L284
-rt.L267:
+	b	rt.L285
+rt.L268:
 	move	$a1, $zero
-	b	rt.L248
-rt.L263:
+	b	rt.L249
+rt.L264:
 	lw	$v0, 0($a0)
 	srl	$v0, $v0, 4
 	andi	$v0, $v0, 0x3fff
-	bne	$v0, $zero, rt.L243
+	bne	$v0, $zero, rt.L244
 	jal	rt.keep_in_place
 	lw	$v0, 8($s4)
 	addiu	$v0, $v0, 16
 	sw	$v0, 8($s4)
-	b	rt.L243
+	b	rt.L244
 
 rt.pin_registers_and_frames:	# 25 instructions
 	addiu	$sp, $sp, -56
@@ -1685,31 +1696,31 @@ rt.trace_heap:	# 61 instructions
 	sw	$zero, rt.traced
 	jal	rt.pin_registers_and_frames
 	move	$s0, $zero
-rt.L289:
+rt.L290:
 	lw	$v1, rt.program
 	lw	$v0, 8($v1)
 	sltu	$v0, $s0, $v0
-	bne	$v0, $zero, rt.L290
+	bne	$v0, $zero, rt.L291
 	jalr	$s2
-rt.L291:
+rt.L292:
 	la	$v1, rt.grey
 	lw	$v0, 12($v1)
-	bne	$v0, $zero, rt.L294
+	bne	$v0, $zero, rt.L295
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
 	lw	$s1, 20($sp)
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L290:
+rt.L291:
 	sll	$v0, $s0, 2
 	lw	$a0, 4($v1)
 	move	$a1, $s1
 	addu	$a0, $a0, $v0
 	jal	rt.visit
 	addiu	$s0, $s0, 1
-	b	rt.L289
-rt.L294:
+	b	rt.L290
+rt.L295:
 	lw	$s1, rt.heap+36
 	subu	$s1, $v0, $s1
 	sra	$s1, $s1, 5
@@ -1717,12 +1728,12 @@ rt.L294:
 	lw	$v0, 4($v0)
 	sw	$v0, 12($v1)
 	move	$a1, $zero
-rt.L297:
+rt.L298:
 	move	$a0, $s1
 	jal	rt.next_marked
 	move	$s0, $v0
 	sltiu	$v0, $v0, 512
-	beq	$v0, $zero, rt.L291
+	beq	$v0, $zero, rt.L292
 	move	$a1, $s0
 	move	$a0, $s1
 	jal	rt.object_at
@@ -1730,7 +1741,7 @@ rt.L297:
 	jal	rt.push_grey
 	jalr	$s2
 	addiu	$a1, $s0, 1
-	b	rt.L297
+	b	rt.L298
 
 rt.collect_minor:	# 106 instructions
 	addiu	$sp, $sp, -24
@@ -1747,8 +1758,8 @@ rt.collect_minor:	# 106 instructions
 	li	$t5, 5
 	li	$t7, 3
 	li	$t8, 2
-rt.L299:
-	bne	$t0, $zero, rt.L305
+rt.L300:
+	bne	$t0, $zero, rt.L306
 	sw	$zero, rt.nursery+8
 	sw	$zero, rt.nursery
 	sw	$zero, tiger_state
@@ -1765,18 +1776,18 @@ rt.L299:
 	lw	$v0, 4($v1)
 	srl	$v0, $v0, 1
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L306
+	bne	$a0, $zero, rt.L307
 	lw	$a0, 4($t2)
 	srl	$a0, $a0, 1
 	addu	$a0, $a0, $t1
 	lw	$v0, 0($v1)
 	srl	$a1, $v0, 2
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L307
+	beq	$a1, $zero, rt.L308
 	sll	$v0, $v0, 2
-rt.L312:
+rt.L313:
 	sw	$v0, 0($v1)
-rt.L308:
+rt.L309:
 	lw	$v0, 0($v1)
 	li	$a0, 32768
 	sltu	$a1, $v0, $a0
@@ -1790,11 +1801,11 @@ rt.L308:
 	sltu	$a0, $v0, $a0
 	movz	$v0, $a1, $a0
 	sw	$v0, 0($v1)
-rt.L306:
+rt.L307:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	j	rt.set_budget
-rt.L305:
+rt.L306:
 	la	$a3, rt.heap
 	lw	$a2, 36($a3)
 	subu	$a2, $t0, $a2
@@ -1802,13 +1813,13 @@ rt.L305:
 	move	$a1, $zero
 	move	$a0, $a2
 	jal	rt.next_marked
-	bne	$v0, $t6, rt.L300
+	bne	$v0, $t6, rt.L301
 	move	$a0, $a2
 	jal	rt.free_block
-rt.L301:
+rt.L302:
 	lw	$t0, 0($t0)
-	b	rt.L299
-rt.L300:
+	b	rt.L300
+rt.L301:
 	lw	$v0, 32($a3)
 	addu	$v0, $v0, $a2
 	lbu	$v1, 0($v0)
@@ -1818,29 +1829,29 @@ rt.L300:
 	sb	$a0, 0($v0)
 	sb	$zero, 28($t0)
 	lbu	$v0, 0($v0)
-	beq	$v0, $t8, rt.L303
-	beq	$v0, $t5, rt.L303
+	beq	$v0, $t8, rt.L304
+	beq	$v0, $t5, rt.L304
 	lhu	$v0, 24($t0)
-rt.L304:
+rt.L305:
 	addu	$t3, $t3, $v0
-	b	rt.L301
-rt.L303:
+	b	rt.L302
+rt.L304:
 	lw	$v0, 8($t0)
 	sll	$v0, $v0, 11
-	b	rt.L304
-rt.L307:
+	b	rt.L305
+rt.L308:
 	srl	$a1, $v0, 5
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L309
+	beq	$a1, $zero, rt.L310
 	sll	$v0, $v0, 1
-	b	rt.L312
-rt.L309:
+	b	rt.L313
+rt.L310:
 	srl	$a1, $v0, 9
 	sltu	$a0, $a0, $a1
-	beq	$a0, $zero, rt.L308
+	beq	$a0, $zero, rt.L309
 	srl	$a0, $v0, 3
 	subu	$v0, $v0, $a0
-	b	rt.L312
+	b	rt.L313
 
 rt.collect_full:	# 223 instructions
 	addiu	$sp, $sp, -80
@@ -1879,9 +1890,9 @@ rt.collect_full:	# 223 instructions
 	li	$s6, 6
 	li	$s7, 5
 	li	$fp, 2048
-rt.L314:
+rt.L315:
 	li	$v0, -1
-	bne	$s2, $v0, rt.L319
+	bne	$s2, $v0, rt.L320
 	li	$a0, 1
 	jal	rt.trace_heap
 	li	$a2, 888
@@ -1895,12 +1906,12 @@ rt.L314:
 	li	$t8, 6
 	li	$t9, 3
 	li	$s1, 4
-rt.L320:
+rt.L321:
 	lw	$t6, 36($s0)
 	la	$s2, rt.pace
 	lw	$s3, 8($s2)
 	lw	$s4, 32($s0)
-	bne	$t5, $t7, rt.L330
+	bne	$t5, $t7, rt.L331
 	lw	$v0, 24($sp)
 	sw	$v0, 28($s0)
 	sw	$zero, rt.pace+12
@@ -1919,14 +1930,14 @@ rt.L320:
 	srl	$v1, $v1, 11
 	lw	$v0, 20($s0)
 	lw	$a0, 16($s0)
-rt.L331:
+rt.L332:
 	sltu	$a1, $v0, $a0
-	beq	$a1, $zero, rt.L313
-	bne	$v1, $zero, rt.L333
-rt.L342:
+	beq	$a1, $zero, rt.L314
+	bne	$v1, $zero, rt.L334
+rt.L343:
 	sltu	$v1, $v0, $a0
-	bne	$v1, $zero, rt.L335
-rt.L313:
+	bne	$v1, $zero, rt.L336
+rt.L314:
 	lw	$ra, 76($sp)
 	lw	$fp, 72($sp)
 	lw	$s7, 68($sp)
@@ -1939,13 +1950,13 @@ rt.L313:
 	lw	$s0, 40($sp)
 	addiu	$sp, $sp, 80
 	jr	$ra
-rt.L319:
+rt.L320:
 	addu	$v0, $s5, $s2
 	lbu	$t5, 0($v0)
-	beq	$t5, $zero, rt.L315
-	beq	$t5, $s6, rt.L315
+	beq	$t5, $zero, rt.L316
+	beq	$t5, $s6, rt.L316
 	sll	$s4, $s2, 6
-	beq	$t5, $s7, rt.L316
+	beq	$t5, $s7, rt.L317
 	move	$a0, $s2
 	jal	rt.occupancy
 	xori	$t5, $t5, 0x4
@@ -1959,27 +1970,27 @@ rt.L319:
 	sltu	$a0, $a0, $v0
 	xori	$a2, $a0, 0x1
 	sb	$a2, 29($a1)
-	bne	$a0, $zero, rt.L318
+	bne	$a0, $zero, rt.L319
 	subu	$s1, $s1, $v0
-rt.L318:
+rt.L319:
 	li	$a2, 64
 	addu	$a1, $s3, $s4
 	lw	$v0, 32($sp)
 	addu	$a0, $v0, $s4
 	jal	rt.memcpy
-rt.L316:
+rt.L317:
 	li	$a2, 64
 	move	$a1, $zero
 	addu	$a0, $s3, $s4
 	jal	rt.memset
-rt.L315:
+rt.L316:
 	addiu	$s2, $s2, -1
-	b	rt.L314
-rt.L330:
+	b	rt.L315
+rt.L331:
 	addu	$s4, $s4, $t5
 	lbu	$v0, 0($s4)
-	beq	$v0, $zero, rt.L322
-	beq	$v0, $t8, rt.L322
+	beq	$v0, $zero, rt.L323
+	beq	$v0, $t8, rt.L323
 	sll	$v0, $t5, 5
 	addu	$t6, $t6, $v0
 	move	$a0, $t5
@@ -1987,20 +1998,20 @@ rt.L330:
 	addu	$s3, $s3, $v0
 	sw	$s3, 8($s2)
 	sb	$zero, 29($t6)
-	bne	$v0, $zero, rt.L324
+	bne	$v0, $zero, rt.L325
 	move	$a0, $t5
 	jal	rt.free_block
-rt.L322:
+rt.L323:
 	addiu	$t5, $t5, -1
-	b	rt.L320
-rt.L324:
+	b	rt.L321
+rt.L325:
 	lbu	$v1, 0($s4)
-	bne	$v1, $t9, rt.L344
+	bne	$v1, $t9, rt.L345
 	move	$a1, $zero
 	move	$t3, $zero
 	li	$t4, 1
-	b	rt.L325
-rt.L327:
+	b	rt.L326
+rt.L328:
 	lw	$a1, 16($sp)
 	move	$a0, $t5
 	jal	rt.object_at
@@ -2008,40 +2019,40 @@ rt.L327:
 	sll	$v0, $a3, 2
 	addu	$t3, $t3, $v0
 	addu	$a1, $a1, $a3
-rt.L325:
+rt.L326:
 	sw	$a1, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t5
 	jal	rt.find_hole
 	move	$a3, $v0
-	bne	$v0, $zero, rt.L327
+	bne	$v0, $zero, rt.L328
 	sltiu	$v0, $t3, 512
-	bne	$v0, $zero, rt.L322
+	bne	$v0, $zero, rt.L323
 	sh	$t3, 24($t6)
 	la	$v0, rt.nursery
 	lw	$v1, 4($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 4($v0)
-	b	rt.L322
-rt.L344:
-	bne	$v1, $s1, rt.L322
+	b	rt.L323
+rt.L345:
+	bne	$v1, $s1, rt.L323
 	lhu	$v1, 20($t6)
 	sll	$a0, $v1, 2
 	addu	$v0, $a0, $v0
 	sltiu	$v0, $v0, 2049
-	beq	$v0, $zero, rt.L322
+	beq	$v0, $zero, rt.L323
 	sltiu	$a0, $v1, 17
 	la	$v0, rt.size_classes
-	beq	$a0, $zero, rt.L328
-rt.L346:
+	beq	$a0, $zero, rt.L329
+rt.L347:
 	li	$a0, 24
 	mul	$a1, $v1, $a0
 	addu	$v0, $a1, $v0
 	lw	$v1, 20($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 20($v0)
-	b	rt.L322
-rt.L328:
+	b	rt.L323
+rt.L329:
 	addiu	$v1, $v1, -1
 	clz	$a1, $v1
 	li	$a0, 29
@@ -2052,26 +2063,26 @@ rt.L328:
 	subu	$a0, $a0, $a1
 	sll	$a0, $a0, 2
 	addu	$v1, $v1, $a0
-	b	rt.L346
-rt.L333:
+	b	rt.L347
+rt.L334:
 	addu	$a1, $s4, $v0
 	lbu	$a1, 0($a1)
 	sltiu	$a1, $a1, 1
 	subu	$v1, $v1, $a1
 	addiu	$v0, $v0, 1
-	b	rt.L331
-rt.L335:
+	b	rt.L332
+rt.L336:
 	move	$v1, $v0
 	addiu	$v0, $v0, 1
-	beq	$v1, $a0, rt.L342
+	beq	$v1, $a0, rt.L343
 	addu	$v1, $s4, $v1
 	lbu	$v1, 0($v1)
-	bne	$v1, $zero, rt.L342
+	bne	$v1, $zero, rt.L343
 	sll	$v1, $v0, 5
 	addu	$v1, $t6, $v1
 	lbu	$v1, -6($v1)
-	bne	$v1, $zero, rt.L335
-	b	rt.L342
+	bne	$v1, $zero, rt.L336
+	b	rt.L343
 
 rt.allocate_slowly:	# 149 instructions
 	addiu	$sp, $sp, -56
@@ -2089,7 +2100,7 @@ rt.allocate_slowly:	# 149 instructions
 	move	$s1, $a1
 	la	$s7, rt.heap
 	lw	$v0, 0($s7)
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L349
 	lw	$v0, rt.program
 	lw	$v1, 12($v0)
 	li	$v0, 9
@@ -2097,10 +2108,10 @@ rt.allocate_slowly:	# 149 instructions
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	bne	$v0, $zero, rt.L349
-rt.L351:
+	bne	$v0, $zero, rt.L350
+rt.L352:
 	jal	rt.out_of_memory
-rt.L349:
+rt.L350:
 	srl	$a0, $v1, 9
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -2120,12 +2131,12 @@ rt.L349:
 	subu	$v1, $v1, $a0
 	sltiu	$a0, $v1, 2053
 	move	$a1, $zero
-	bne	$a0, $zero, rt.L350
+	bne	$a0, $zero, rt.L351
 	addiu	$v1, $v1, -2052
 	li	$a0, 2209
 	divu	$zero, $v1, $a0
 	mflo	$a1
-rt.L350:
+rt.L351:
 	sw	$v0, 32($s7)
 	addiu	$v1, $a1, 3
 	li	$a0, -4
@@ -2148,35 +2159,35 @@ rt.L350:
 	sw	$a1, 28($s7)
 	jal	rt.platform_commit
 	jal	rt.set_budget
-rt.L348:
+rt.L349:
 	srl	$s4, $s0, 11
 	lw	$v0, 4($s7)
 	sltu	$v0, $s4, $v0
-	beq	$v0, $zero, rt.L351
+	beq	$v0, $zero, rt.L352
 	li	$a2, 1
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L347
+	bne	$v0, $zero, rt.L348
 	jal	rt.collect_minor
 	la	$s3, rt.pace
 	lw	$v0, 12($s3)
 	addu	$v0, $s0, $v0
 	lw	$v1, 16($s3)
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L353
+	beq	$v0, $zero, rt.L354
 	li	$a0, 512
 	jal	rt.collect_full
-rt.L353:
+rt.L354:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L347
+	bne	$v0, $zero, rt.L348
 	move	$s2, $zero
 	li	$s5, 512
 	li	$s6, 1536
-rt.L358:
+rt.L359:
 	jal	rt.collect_minor
 	lw	$fp, 8($s7)
 	move	$a0, $s6
@@ -2190,21 +2201,21 @@ rt.L358:
 	addu	$v0, $v0, $s4
 	lw	$v1, 4($s7)
 	sltu	$v0, $v1, $v0
-	bne	$v0, $zero, rt.L351
-	beq	$s2, $zero, rt.L355
+	bne	$v0, $zero, rt.L352
+	beq	$s2, $zero, rt.L356
 	lw	$v0, 8($s7)
 	sltu	$fp, $v0, $fp
-	beq	$fp, $zero, rt.L356
-rt.L355:
+	beq	$fp, $zero, rt.L357
+rt.L356:
 	jal	rt.available_blocks
 	sltu	$a1, $a1, $v0
-	beq	$a1, $zero, rt.L357
+	beq	$a1, $zero, rt.L358
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L357
-rt.L347:
+	beq	$v0, $zero, rt.L358
+rt.L348:
 	lw	$ra, 52($sp)
 	lw	$fp, 48($sp)
 	lw	$s7, 44($sp)
@@ -2217,29 +2228,29 @@ rt.L347:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L356:
+rt.L357:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L351
-	b	rt.L347
-rt.L357:
+	beq	$v0, $zero, rt.L352
+	b	rt.L348
+rt.L358:
 	addiu	$s2, $s2, 1
-	b	rt.L358
+	b	rt.L359
 
 rt.allocate:	# 13 instructions
 	sltiu	$v0, $a0, 1025
-	beq	$v0, $zero, rt.L366
+	beq	$v0, $zero, rt.L367
 	la	$a2, tiger_state
 	lw	$v0, 0($a2)
 	lw	$v1, 4($a2)
 	subu	$v1, $v1, $v0
 	sltu	$v1, $v1, $a0
-	beq	$v1, $zero, rt.L369
-rt.L366:
+	beq	$v1, $zero, rt.L370
+rt.L367:
 	j	rt.allocate_slowly
-rt.L369:
+rt.L370:
 	addu	$a0, $v0, $a0
 	sw	$a0, 0($a2)
 	jr	$ra
@@ -2257,9 +2268,9 @@ rt.new_array:	# 50 instructions
 	divu	$zero, $v0, $a2
 	mflo	$v0
 	sltu	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L371
+	beq	$v0, $zero, rt.L372
 	jal	rt.out_of_memory
-rt.L371:
+rt.L372:
 	move	$s3, $a0
 	move	$s4, $a1
 	move	$s2, $a3
@@ -2271,16 +2282,16 @@ rt.L371:
 	move	$a0, $s0
 	jal	rt.allocate
 	move	$s1, $v0
-	bne	$s2, $zero, rt.L372
+	bne	$s2, $zero, rt.L373
 	sltiu	$v0, $s0, 1025
-	beq	$v0, $zero, rt.L373
-rt.L372:
+	beq	$v0, $zero, rt.L374
+rt.L373:
 	sw	$s2, 16($sp)
 	sw	$s2, 20($sp)
-rt.L374:
+rt.L375:
 	sltiu	$v0, $s0, 9
-	beq	$v0, $zero, rt.L375
-rt.L373:
+	beq	$v0, $zero, rt.L376
+rt.L374:
 	sw	$s3, 0($s1)
 	sw	$s4, 4($s1)
 	move	$v0, $s1
@@ -2292,21 +2303,21 @@ rt.L373:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
-rt.L375:
+rt.L376:
 	addiu	$s0, $s0, -8
 	li	$a2, 8
 	addiu	$a1, $sp, 16
 	addu	$a0, $s1, $s0
 	jal	rt.memcpy
-	b	rt.L374
+	b	rt.L375
 
 rt.new_string:	# 18 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	sw	$s0, 16($sp)
-	bgez	$a0, rt.L378
+	bgez	$a0, rt.L379
 	jal	rt.out_of_memory
-rt.L378:
+rt.L379:
 	move	$s0, $a0
 	addiu	$a0, $a0, 11
 	move	$a1, $zero
@@ -2360,16 +2371,16 @@ rt.string_from:	# 32 instructions
 	move	$s2, $a0
 	move	$s1, $a1
 	sltiu	$v0, $a1, 2
-	beq	$v0, $zero, rt.L383
+	beq	$v0, $zero, rt.L384
 	move	$v0, $zero
-	beq	$a1, $zero, rt.L384
+	beq	$a1, $zero, rt.L385
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L384:
+rt.L385:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L382:
+rt.L383:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
@@ -2377,7 +2388,7 @@ rt.L382:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L383:
+rt.L384:
 	move	$a0, $a1
 	jal	rt.new_string
 	move	$s0, $v0
@@ -2385,24 +2396,24 @@ rt.L383:
 	move	$a1, $s2
 	addiu	$a0, $v0, 8
 	jal	rt.memcpy
-	b	rt.L382
+	b	rt.L383
 
 rt.line_without_end:	# 14 instructions
-	beq	$a1, $zero, rt.L390
+	beq	$a1, $zero, rt.L391
 	addu	$v1, $a0, $a1
 	lbu	$a2, -1($v1)
 	li	$v0, 10
-	bne	$a2, $v0, rt.L390
+	bne	$a2, $v0, rt.L391
 	li	$a2, 1
 	li	$v0, 1
-	beq	$a1, $a2, rt.L391
+	beq	$a1, $a2, rt.L392
 	lbu	$v1, -2($v1)
 	xori	$v1, $v1, 0xd
 	li	$v0, 2
 	movn	$v0, $a2, $v1
-rt.L391:
+rt.L392:
 	subu	$a1, $a1, $v0
-rt.L390:
+rt.L391:
 	j	rt.string_from
 
 tiger_flush:	# 1 instructions
@@ -2441,10 +2452,10 @@ tiger_print_err:	# 13 instructions
 	addiu	$a1, $a0, 8
 	li	$a0, 2
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L402
+	bne	$v0, $zero, rt.L403
 	la	$a0, rt.LC7
 	jal	rt.fail
-rt.L402:
+rt.L403:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2541,12 +2552,12 @@ tiger_remember:	# 62 instructions
 	lw	$v1, 20($sp)
 	subu	$v0, $v0, $v1
 	sltiu	$v1, $v0, 61
-	bne	$v1, $zero, rt.L420
+	bne	$v1, $zero, rt.L421
 	la	$a3, rt.grey
 	lw	$a2, 4($a3)
 	lw	$v1, 8($a3)
 	sltu	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L420
+	beq	$v1, $zero, rt.L421
 	la	$a1, rt.heap
 	lw	$t2, 0($a1)
 	subu	$a0, $t0, $t2
@@ -2560,30 +2571,30 @@ tiger_remember:	# 62 instructions
 	sra	$v0, $v0, 2
 	srl	$v0, $v0, 4
 	sltu	$a0, $a0, $v0
-	beq	$a0, $zero, rt.L421
+	beq	$a0, $zero, rt.L422
 	lw	$v0, 0($t1)
 	subu	$v0, $v0, $t2
 	srl	$v0, $v0, 11
 	lw	$v1, 4($a1)
 	sltu	$v1, $v0, $v1
-	beq	$v1, $zero, rt.L419
+	beq	$v1, $zero, rt.L420
 	lw	$v1, 32($a1)
 	addu	$v0, $v1, $v0
 	lbu	$v0, 0($v0)
 	addiu	$v0, $v0, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L419
+	beq	$v0, $zero, rt.L420
 	addiu	$v0, $a2, 4
 	sw	$v0, 4($a3)
 	addiu	$t1, $t1, 1
 	sw	$t1, 0($a2)
-rt.L419:
+rt.L420:
 	lw	$ra, 36($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L421:
+rt.L422:
 	sw	$zero, 12($v1)
-rt.L420:
+rt.L421:
 	lw	$v0, 0($t0)
 	li	$v1, -3
 	and	$v0, $v0, $v1
@@ -2637,13 +2648,13 @@ tiger_concat:	# 56 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	lw	$s2, 4($a0)
-	beq	$s2, $zero, rt.L431
+	beq	$s2, $zero, rt.L432
 	move	$s1, $a0
 	lw	$a2, 4($a1)
-	beq	$a2, $zero, rt.L434
+	beq	$a2, $zero, rt.L435
 	addu	$s3, $s2, $a2
 	sltiu	$v0, $s3, 512
-	beq	$v0, $zero, rt.L432
+	beq	$v0, $zero, rt.L433
 	addiu	$v0, $s3, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2652,8 +2663,8 @@ tiger_concat:	# 56 instructions
 	lw	$v1, 4($a0)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L433
-rt.L432:
+	beq	$v1, $zero, rt.L434
+rt.L433:
 	move	$a0, $s1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2662,7 +2673,7 @@ rt.L432:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.concat_slowly
-rt.L433:
+rt.L434:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a0)
 	addiu	$a0, $s2, 8
@@ -2676,7 +2687,7 @@ rt.L433:
 	sw	$zero, 0($s0)
 	sw	$s3, 4($s0)
 	move	$a1, $s0
-rt.L431:
+rt.L432:
 	move	$v0, $a1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2685,9 +2696,9 @@ rt.L431:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L434:
+rt.L435:
 	move	$a1, $a0
-	b	rt.L431
+	b	rt.L432
 
 tiger_substring:	# 53 instructions
 	addiu	$sp, $sp, -32
@@ -2699,27 +2710,27 @@ tiger_substring:	# 53 instructions
 	addiu	$a0, $a0, 8
 	addu	$a0, $a0, $a1
 	sltiu	$v0, $a2, 2
-	beq	$v0, $zero, rt.L440
+	beq	$v0, $zero, rt.L441
 	move	$v0, $zero
-	beq	$a2, $zero, rt.L441
+	beq	$a2, $zero, rt.L442
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L441:
+rt.L442:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L442:
+rt.L443:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L440:
+rt.L441:
 	lw	$v0, 4($s0)
-	beq	$v0, $a2, rt.L442
+	beq	$v0, $a2, rt.L443
 	sltiu	$v0, $a2, 512
-	beq	$v0, $zero, rt.L443
+	beq	$v0, $zero, rt.L444
 	addiu	$v0, $a2, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2728,15 +2739,15 @@ rt.L440:
 	lw	$v1, 4($a1)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L444
-rt.L443:
+	beq	$v1, $zero, rt.L445
+rt.L444:
 	move	$a1, $s1
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	j	rt.string_from
-rt.L444:
+rt.L445:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a1)
 	move	$a1, $a0
@@ -2744,11 +2755,11 @@ rt.L444:
 	jal	rt.copy_reaching_back
 	sw	$zero, 0($s0)
 	sw	$s1, 4($s0)
-	b	rt.L442
+	b	rt.L443
 
 tiger_string_equal:	# 64 instructions
 	li	$v0, 1
-	beq	$a0, $a1, rt.L456
+	beq	$a0, $a1, rt.L457
 	addiu	$sp, $sp, -56
 	sw	$ra, 52($sp)
 	sw	$s5, 48($sp)
@@ -2761,10 +2772,10 @@ tiger_string_equal:	# 64 instructions
 	move	$s0, $a1
 	lw	$s3, 4($a0)
 	lw	$v0, 4($a1)
-	beq	$s3, $v0, rt.L450
-rt.L452:
+	beq	$s3, $v0, rt.L451
+rt.L453:
 	move	$v0, $zero
-rt.L448:
+rt.L449:
 	lw	$ra, 52($sp)
 	lw	$s5, 48($sp)
 	lw	$s4, 44($sp)
@@ -2774,12 +2785,12 @@ rt.L448:
 	lw	$s0, 28($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L450:
-	move	$s2, $zero
 rt.L451:
+	move	$s2, $zero
+rt.L452:
 	addiu	$s2, $s2, 8
 	sltu	$v0, $s2, $s3
-	bne	$v0, $zero, rt.L453
+	bne	$v0, $zero, rt.L454
 	addiu	$s4, $s3, -8
 	li	$a2, 8
 	addu	$a1, $s1, $s3
@@ -2798,8 +2809,8 @@ rt.L451:
 	xor	$v1, $v1, $s1
 	or	$v0, $v0, $v1
 	sltiu	$v0, $v0, 1
-	b	rt.L448
-rt.L453:
+	b	rt.L449
+rt.L454:
 	li	$a2, 8
 	addu	$a1, $s1, $s2
 	addiu	$a0, $sp, 16
@@ -2812,10 +2823,10 @@ rt.L453:
 	jal	rt.memcpy
 	lw	$v1, 16($sp)
 	lw	$v0, 20($sp)
-	bne	$v1, $s5, rt.L452
-	beq	$v0, $s4, rt.L451
-	b	rt.L452
-rt.L456:
+	bne	$v1, $s5, rt.L453
+	beq	$v0, $s4, rt.L452
+	b	rt.L453
+rt.L457:
 	jr	$ra
 
 tiger_string_compare:	# 39 instructions
@@ -2825,22 +2836,22 @@ tiger_string_compare:	# 39 instructions
 	move	$t1, $t0
 	movz	$t1, $a3, $v0
 	li	$v0, 8
-rt.L460:
+rt.L461:
 	addiu	$t2, $v0, -8
 	sltu	$v1, $t2, $t1
-	bne	$v1, $zero, rt.L463
-rt.L461:
+	bne	$v1, $zero, rt.L464
+rt.L462:
 	slt	$v0, $t0, $a3
 	slt	$a3, $a3, $t0
 	subu	$v0, $v0, $a3
 	jr	$ra
-rt.L463:
+rt.L464:
 	addu	$v1, $a0, $v0
 	lw	$v1, 0($v1)
 	addiu	$v0, $v0, 4
 	addu	$a2, $a1, $v0
 	lw	$a2, -4($a2)
-	beq	$v1, $a2, rt.L460
+	beq	$v1, $a2, rt.L461
 	xor	$v1, $v1, $a2
 	subu	$v0, $zero, $v1
 	and	$v1, $v1, $v0
@@ -2850,7 +2861,7 @@ rt.L463:
 	srl	$v1, $v1, 3
 	addu	$v1, $v1, $t2
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L461
+	beq	$t1, $zero, rt.L462
 	addu	$a0, $a0, $v1
 	addu	$a1, $a1, $v1
 	lbu	$v1, 8($a0)
@@ -2867,13 +2878,13 @@ tiger_get_byte:	# 16 instructions
 	jal	rt.fill_input
 	move	$v1, $v0
 	li	$v0, -1
-	beq	$v1, $zero, rt.L466
+	beq	$v1, $zero, rt.L467
 	la	$v1, tiger_state
 	lw	$v0, 16($v1)
 	addiu	$a0, $v0, 1
 	sw	$a0, 16($v1)
 	lbu	$v0, 0($v0)
-rt.L466:
+rt.L467:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2897,33 +2908,33 @@ tiger_getline:	# 78 instructions
 	li	$s5, 10
 	li	$s6, 2147418112
 	ori	$s6, $s6, 0xffff
-rt.L472:
+rt.L473:
 	jal	rt.fill_input
-	bne	$v0, $zero, rt.L478
+	bne	$v0, $zero, rt.L479
 	move	$s0, $s1
-rt.L477:
+rt.L478:
 	move	$a1, $s0
 	move	$a0, $s3
-	b	rt.L481
-rt.L478:
+	b	rt.L482
+rt.L479:
 	lw	$fp, 16($s4)
 	lw	$a0, 20($s4)
 	move	$v1, $fp
-rt.L474:
+rt.L475:
 	sltu	$v0, $v1, $a0
-	beq	$v0, $zero, rt.L473
+	beq	$v0, $zero, rt.L474
 	addiu	$v1, $v1, 1
 	lbu	$v0, -1($v1)
-	bne	$v0, $s5, rt.L474
-rt.L473:
+	bne	$v0, $s5, rt.L475
+rt.L474:
 	sw	$v1, 16($s4)
 	subu	$a3, $v1, $fp
 	lbu	$s7, -1($v1)
-	bne	$s7, $s5, rt.L475
-	bne	$s1, $zero, rt.L475
+	bne	$s7, $s5, rt.L476
+	bne	$s1, $zero, rt.L476
 	move	$a1, $a3
 	move	$a0, $fp
-rt.L481:
+rt.L482:
 	lw	$ra, 60($sp)
 	lw	$fp, 56($sp)
 	lw	$s7, 52($sp)
@@ -2936,10 +2947,10 @@ rt.L481:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 64
 	j	rt.line_without_end
-rt.L475:
+rt.L476:
 	addu	$s0, $s1, $a3
 	sltu	$v0, $s2, $s0
-	beq	$v0, $zero, rt.L476
+	beq	$v0, $zero, rt.L477
 	sw	$a3, 16($sp)
 	sll	$a0, $s2, 1
 	li	$v0, -2147483648
@@ -2955,14 +2966,14 @@ rt.L475:
 	jal	rt.memcpy
 	move	$s3, $v0
 	lw	$a3, 16($sp)
-rt.L476:
+rt.L477:
 	move	$a2, $a3
 	move	$a1, $fp
 	addu	$a0, $s3, $s1
 	jal	rt.memcpy
-	beq	$s7, $s5, rt.L477
+	beq	$s7, $s5, rt.L478
 	move	$s1, $s0
-	b	rt.L472
+	b	rt.L473
 
 tiger_exit:	# 4 instructions
 	addiu	$sp, $sp, -24
@@ -2978,26 +2989,26 @@ rt.memcpy:	# 24 instructions
 	addu	$a3, $a0, $a2
 	move	$a0, $a1
 	move	$v1, $v0
-rt.L485:
-	bne	$v1, $a3, rt.L486
-	addu	$a1, $a1, $a2
-rt.L487:
-	bne	$a3, $t1, rt.L488
-	jr	$ra
 rt.L486:
+	bne	$v1, $a3, rt.L487
+	addu	$a1, $a1, $a2
+rt.L488:
+	bne	$a3, $t1, rt.L489
+	jr	$ra
+rt.L487:
 	lwl	$t0, 3($a0)
 	lwr	$t0, 0($a0)
 	swl	$t0, 3($v1)
 	swr	$t0, 0($v1)
 	addiu	$v1, $v1, 4
 	addiu	$a0, $a0, 4
-	b	rt.L485
-rt.L488:
+	b	rt.L486
+rt.L489:
 	addiu	$a1, $a1, 1
 	addiu	$a3, $a3, 1
 	lbu	$v1, -1($a1)
 	sb	$v1, -1($a3)
-	b	rt.L487
+	b	rt.L488
 
 rt.memset:	# 11 instructions
 	move	$v0, $a0
@@ -3005,13 +3016,13 @@ rt.memset:	# 11 instructions
 	and	$a2, $a2, $v1
 	addu	$a2, $a0, $a2
 	move	$v1, $a0
-rt.L490:
-	bne	$v1, $a2, rt.L491
-	jr	$ra
 rt.L491:
+	bne	$v1, $a2, rt.L492
+	jr	$ra
+rt.L492:
 	sw	$a1, 0($v1)
 	addiu	$v1, $v1, 4
-	b	rt.L490
+	b	rt.L491
 
 tiger_start:	# 30 instructions
 	addiu	$sp, $sp, -24

@@ -16,9 +16,8 @@ const SPIM_REACH: u32 = 8000;
 /// Half of the real range, since delay slots may double a distance.
 const LINUX_REACH: u32 = 16000;
 
-/// A 32-bit program cannot have more, whatever is asked for.
-const MOST_HEAP: u64 = 1 << 30;
-const MOST_STACK: u64 = 256 << 20;
+/// SPIM must be allowed twice the stack, and that must stay clear of the largest heap.
+const MOST_SPIM_STACK: u64 = 256 << 20;
 
 /// The usual descriptors of standard output and error.
 pub const STANDARD_STREAMS: [i32; 2] = [1, 2];
@@ -43,7 +42,7 @@ struct Text {
 pub fn for_linux(target: &Mips) -> String {
     let mut text = target.functions();
     let (heap, stack) = (target.options.heap_size, target.options.stack_size);
-    target.add_data("tiger_enter", heap.min(MOST_HEAP), stack.min(MOST_STACK), &mut text);
+    target.add_data("tiger_enter", heap, stack, &mut text);
     let mut file = String::new();
     let out = &mut file;
     put!(out, "# ", Comment(target.source.name().as_bytes()), ", for MIPS Linux.\n");
@@ -60,8 +59,8 @@ pub fn for_linux(target: &Mips) -> String {
 /// `streams` are the descriptors that the program writes to as standard output and error.
 pub fn for_spim(target: &Mips, streams: [i32; 2]) -> ForSpim {
     let chosen = |size: u64, default| if size == 0 { default } else { size & !7 };
-    let heap = chosen(target.options.heap_size, Limits::DEFAULT.heap).min(MOST_HEAP);
-    let stack = chosen(target.options.stack_size, Limits::DEFAULT.stack).min(MOST_STACK);
+    let heap = chosen(target.options.heap_size, Limits::DEFAULT.heap);
+    let stack = chosen(target.options.stack_size, Limits::DEFAULT.stack).min(MOST_SPIM_STACK);
     let mut text = target.functions();
     target.add_data("tiger_main", heap, stack, &mut text);
     put!(&mut text.data, "tiger_streams:\n\t.word\t", streams[0], ", ", streams[1], '\n');
