@@ -56,7 +56,8 @@ passes! {
     EXPLAIN = "explain", Local(scalar::explain::run), "says which checks remain, for --remarks";
     COUNTER = "counter", Function(loops::counter::run), "simplifies loop counters and their addresses";
     DIVIDE = "divide", Local(scalar::divide::run), "divides by constants without a division";
-    VECTORISE = "vectorise", Function(loops::vectorise::run), "runs counted loops eight trips at a time";
+    VECTORISE = "vectorise", Function(loops::vectorise::innermost), "runs counted loops eight trips at a time";
+    VECTORISE_OUTER = "vectorise-outer", Function(loops::vectorise::outer), "does the same to loops with loops inside";
     TAIL = "tail", Local(calls::tail::run), "makes tail calls reuse the stack";
 }
 
@@ -91,7 +92,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     VERSION, CHAINS, SELECT,
     TIDY, HOIST, REGISTERS, PROVE_WITHIN, TIDY, EXPLAIN,
     // These hide what ranges rely on, so they follow the last proof.
-    COUNTER, DIVIDE, TIDY, HOIST, VECTORISE, STORES, TIDY, TAIL,
+    COUNTER, DIVIDE, TIDY, HOIST, VECTORISE, VECTORISE_OUTER, STORES, TIDY, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

@@ -4,6 +4,7 @@ pub mod counter;
 mod guards;
 pub mod hoist;
 mod induction;
+mod plan;
 pub mod registers;
 pub mod rotate;
 mod shape;

@@ -1,44 +1,30 @@
 //! Makes a copy of an innermost loop without its checks, behind tests that none of them can fail.
 //!
 //! If a test fails the checked loop runs instead, so an error comes at the same point, after the same
-//! output. An index that moves by a fixed stride is in bounds if its first and last values are.
+//! output.
 
 use rustc_hash::FxHashMap;
 
-use super::guards::Guards;
-use super::induction::Evolution::{Fixed, Linear, Other};
-use super::induction::Induction;
+use super::plan::Plan;
 use super::shape::{Nest, Shape};
-use crate::ir::BinOp;
-use crate::ir::{Fault, Globals, Home, Kind, Place, RelOp};
+use crate::ir::Globals;
 use crate::opt::Context;
-use crate::opt::analysis::{Definitions, Effect, Effects};
+use crate::opt::analysis::Definitions;
 use crate::ssa;
-use crate::tac::{Address, Block, BlockData, Condition, Exit, Function, Instr, Op, Operand};
+use crate::tac::{Block, BlockData, Exit, Function};
 
 const MOST_INSTRS: usize = 250;
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     let Some(nest) = Nest::prepare(function) else { return false };
     let definitions = Definitions::new(function);
-    let effects = Effects::of_loops(&context.effects.of_blocks(function), &nest.flow);
     let most = if context.options.small_code { MOST_INSTRS / 4 } else { MOST_INSTRS };
     let mut changed = false;
     for &shape in &nest.shapes {
         if nest.height(shape) > 0 || nest.size(function, shape) > most {
             continue;
         }
-        let span = function.blocks[shape.back.from].exit.span;
-        let mut plan = Plan {
-            globals,
-            context,
-            effect: effects[shape.id],
-            induction: Induction::new(function, &nest, shape, &definitions),
-            guards: Guards::new(std::mem::take(&mut function.temps), span),
-            again: function.condition_on(shape.back),
-            last_trip: None,
-            pays: false,
-        };
+        let mut plan = Plan::new(function, (&nest, shape), &definitions, globals, context);
         let bodies = plan.fast_bodies(function, &nest, shape);
         let wanted =
             plan.pays.then(|| (shape.entry.from, checked_copy(function, &nest, shape).into()));
@@ -70,137 +56,4 @@ fn checked_copy(function: &mut Function, nest: &Nest, shape: Shape) -> Block {
     let mut exit = function.blocks[shape.entry.from].exit.clone();
     redirect(&mut exit);
     function.blocks.push(BlockData { exit, cold: true, ..BlockData::default() })
-}
-
-struct Plan<'a> {
-    globals: &'a Globals,
-    context: &'a Context<'a>,
-    effect: Effect,
-    induction: Induction,
-    guards: Guards,
-    /// The condition for another trip, until it has been used to find the last.
-    again: Option<Condition>,
-    last_trip: Option<Operand>,
-    pays: bool,
-}
-
-impl Plan<'_> {
-    /// The instructions of each block of the fast loop.
-    fn fast_bodies(
-        &mut self,
-        function: &Function,
-        nest: &Nest,
-        shape: Shape,
-    ) -> Vec<(Block, Vec<Instr>)> {
-        // The program's own test of a counter or an invariant is probably what keeps an index in
-        // bounds, so a guard for the code behind that test would probably fail.
-        let mut sheltered: Vec<Block> = Vec::new();
-        let mut bodies = Vec::new();
-        for &block in nest.blocks(shape) {
-            let test = nest.flow.only_way_in(block).and_then(|edge| function.condition_on(edge));
-            let is_regular = |operand| self.induction.of(operand) != Other;
-            let mut instrs = function.blocks[block].instrs.clone();
-            if test.is_some_and(|test| is_regular(test.a) && is_regular(test.b))
-                || sheltered.contains(&nest.flow.dominators.parent(block))
-            {
-                sheltered.push(block);
-            } else {
-                instrs.iter_mut().for_each(|instr| self.lift(instr));
-            }
-            bodies.push((block, instrs));
-        }
-        for (block, instrs) in bodies.iter_mut().filter(|(block, _)| !sheltered.contains(block)) {
-            let is_conditional = !nest.flow.dominators.dominates(*block, shape.back.from);
-            instrs.retain_mut(|instr| self.keeps(instr, is_conditional));
-        }
-        bodies
-    }
-
-    /// Moves an invariant computation to the guards, and notes a linear one.
-    fn lift(&mut self, instr: &mut Instr) {
-        let mut is_fixed = true;
-        instr.op.operands_mut(|operand| match self.induction.of(*operand) {
-            Fixed(value) => *operand = value,
-            _ => is_fixed = false,
-        });
-        let Some(dst) = instr.result() else { return };
-        match instr.op {
-            _ if !is_fixed => return self.induction.note(dst, &instr.op),
-            Op::Binary(op, _, divisor) if op.divides() => {
-                self.guards.require(divisor, RelOp::Ne, 0)
-            }
-            Op::Binary(..) | Op::Select(..) => {}
-            Op::Load(address)
-                if !self.context.effects.of(&instr.op).reads.meets(self.effect.writes) =>
-            {
-                self.pays |= self.guard_access(address);
-            }
-            _ => return,
-        }
-        let value = self.guards.compute(self.guards.temps[dst].kind, instr.op.clone());
-        self.induction.fix(dst, value);
-        instr.op = Op::Copy(value);
-    }
-
-    fn keeps(&mut self, instr: &mut Instr, is_conditional: bool) -> bool {
-        match instr.op {
-            Op::Check(fault, test) if fault != Fault::Stack && self.guard(test) => {
-                self.pays = true;
-                return false;
-            }
-            // Then it can run whichever way the branch before it goes.
-            Op::Load(address) | Op::Store(address, _) if is_conditional && !self.effect.talks => {
-                instr.in_bounds = self.guard_access(address);
-            }
-            _ => {}
-        }
-        true
-    }
-
-    /// Adds guards that make an address in the heap valid on every trip, if it can.
-    fn guard_access(&mut self, Address { base, index, place, .. }: Address) -> bool {
-        match self.globals.places[place].home {
-            _ if self.induction.of(base) != Fixed(base) || place == Place::LENGTH => false,
-            Home::Frame(_) => false,
-            Home::Field => self.guard(Condition::new(base, RelOp::Ne, 0)),
-            Home::Element => {
-                let length = self.guards.compute(Kind::Int, Op::Load(Address::length(base)));
-                self.guard(Condition::new(index, RelOp::ULt, length))
-            }
-        }
-    }
-
-    /// Adds guards that make a condition hold on every trip, if it can.
-    fn guard(&mut self, Condition { op, a, b }: Condition) -> bool {
-        let stride = match (self.induction.of(a), op, self.induction.of(b)) {
-            (Fixed(_), _, Fixed(_)) => {
-                self.guards.require(a, op, b);
-                return true;
-            }
-            (Linear(stride), RelOp::ULt, Fixed(_)) => stride,
-            _ => return false,
-        };
-        if let Some(again) = self.again.take() {
-            self.last_trip = self.induction.last_trip(again, &mut self.guards);
-        }
-        let Some(last_trip) = self.last_trip else { return false };
-        let [first, last] =
-            [0.into(), last_trip].map(|trip| self.induction.on_trip(a, trip, &mut self.guards));
-        // The whole distance must fit in 32 bits, or the ends say nothing of what lies between.
-        match stride.map(i32::unsigned_abs) {
-            Some(0 | 1) => {}
-            Some(stride) => self.guards.require(last_trip, RelOp::ULe, (u32::MAX / stride) as i32),
-            None => {
-                let second = self.induction.on_trip(a, 1.into(), &mut self.guards);
-                let stride = self.guards.binary(BinOp::Minus, second, first);
-                let larger = self.guards.binary(BinOp::Or, stride, last_trip);
-                self.guards.require(larger, RelOp::ULt, 1 << 16);
-            }
-        }
-        let (low, high) =
-            if stride.is_some_and(i32::is_negative) { (last, first) } else { (first, last) };
-        self.guards.require(high, RelOp::ULt, b);
-        self.guards.require(low, RelOp::ULe, high);
-        true
-    }
 }
