@@ -90,6 +90,11 @@ impl<I> BlockData<I> {
         self.lines.len() - usize::from(self.successors.len() != 1)
     }
 
+    /// Whether it leaves the function, in so few instructions that it is cheap to copy.
+    pub fn is_short_ending(&self) -> bool {
+        self.successors.is_empty() && self.lines.len() <= 5
+    }
+
     /// Adds instructions, which take the source position of those around them.
     pub fn insert(&mut self, at: usize, instrs: impl Iterator<Item = I>) {
         let near = self.lines.get(at).or(self.lines.last());
@@ -121,11 +126,30 @@ impl<I: Instruction> Function<I> {
         Groups::new(self.blocks.len(), self.order.iter().flat_map(edges).collect())
     }
 
+    /// The blocks that `is_source`, and all that can run after one of them.
+    pub fn reached_from(&self, is_source: impl Fn(Block) -> bool) -> Table<Block, bool> {
+        let mut reached: Table<Block, bool> = vec![false; self.blocks.len()].into();
+        let mut work = Vec::new();
+        for &block in &self.order {
+            work.extend((!reached[block] && is_source(block)).then_some(block));
+            while let Some(block) = work.pop() {
+                if !std::mem::replace(&mut reached[block], true) {
+                    work.extend(&self.blocks[block].successors);
+                }
+            }
+        }
+        reached
+    }
+
     /// How a block with two successors ends when `next` follows it: whether to negate its condition,
-    /// where to branch, and where to go otherwise. A loop's way back gets the branch.
+    /// where to branch, and where to go otherwise. The likelier way gets the branch.
     pub fn fork(&self, block: Block, next: Option<Block>) -> (bool, Block, Block) {
         let [yes, no] = [0, 1].map(|edge| self.blocks[block].successors[edge]);
-        let negate = Some(yes) == next || Some(no) != next && no <= block;
+        let likelihood = |to: Block| {
+            let stays = self.loops.around(block).is_some_and(|id| self.loops.contains(id, to));
+            (!self.blocks[to].cold, stays)
+        };
+        let negate = Some(yes) == next || Some(no) != next && likelihood(no) > likelihood(yes);
         if negate { (true, no, yes) } else { (false, yes, no) }
     }
 

@@ -1,6 +1,6 @@
-//! Settles the order of blocks once allocation has shown which of them are empty.
+//! Settles the order of blocks, once allocation has shown which of them are empty.
 
-use super::{Function, Instruction, RegSet};
+use super::{Function, Instruction};
 use crate::tac::{Block, Table};
 
 /// Sends jumps past empty blocks, drops those from the order, and moves cold blocks to its end.
@@ -20,32 +20,26 @@ pub fn lay_out<I: Instruction>(function: &mut Function<I>) {
     function.order.sort_by_key(|&block| blocks[block].cold);
 }
 
-/// Shrink-wrapping: finds the blocks that run with the frame built. They are those that touch a
-/// slot or a saved register, or that `needs_frame` for another reason, and all that follow them.
-/// The prologue belongs on each edge into this set, or at the start if the entry is in it.
-pub fn framed_blocks<I: Instruction>(
-    function: &Function<I>,
-    saved: RegSet,
-    needs_frame: impl Fn(&I) -> bool,
-) -> Table<Block, bool> {
-    let needs_frame = |instr: &I| {
-        let mut needs = needs_frame(instr) || !(instr.fixed().defs & saved).is_empty();
-        instr.regs(|reg, _| needs |= reg.slot().is_some() || saved.contains(reg));
-        needs
-    };
-    let mut framed: Table<Block, bool> = vec![false; function.blocks.len()].into();
-    let mut work = Vec::new();
-    for &block in &function.order {
-        if !framed[block]
-            && function.blocks[block].lines.iter().any(|line| needs_frame(&line.instr))
+/// A loop often ends in a test, a few copies and a jump back. With those copies in front of the
+/// header instead, the test's branch is the only jump in each trip.
+pub fn rotate_loops<I: Instruction>(function: &mut Function<I>) {
+    let Function { blocks, order, loops, .. } = function;
+    let mut latches: Table<Block, Option<Block>> = vec![None; blocks.len()].into();
+    let mut moved: Table<Block, bool> = vec![false; blocks.len()].into();
+    for window in order.windows(3) {
+        let &[test, latch, after] = window else { unreachable!("windows have three blocks") };
+        let ways = &blocks[test].successors;
+        if let [header] = blocks[latch].successors[..]
+            && let Some(id) = loops.headed_by(header)
+            && header != latch
+            && loops.around(latch) == Some(id)
+            && !loops.contains(id, after)
+            && (ways[..] == [latch, after] || ways[..] == [after, latch])
+            && latches[header].is_none()
         {
-            work.push(block);
-        }
-        while let Some(block) = work.pop() {
-            if !std::mem::replace(&mut framed[block], true) {
-                work.extend(&function.blocks[block].successors);
-            }
+            (latches[header], moved[latch]) = (Some(latch), true);
         }
     }
-    framed
+    let staying = order.iter().filter(|&&block| !moved[block]);
+    *order = staying.flat_map(|&block| latches[block].into_iter().chain([block])).collect();
 }

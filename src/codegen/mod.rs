@@ -5,6 +5,7 @@
 //! where the temps were. The target then adds the frame and expands its pseudo-instructions.
 
 mod data;
+mod framing;
 mod function;
 mod layout;
 mod reg;
@@ -12,8 +13,9 @@ pub mod text;
 mod tiler;
 
 pub use data::{Data, SlowPath, State, Symbol, WATCHED};
+pub use framing::{Framing, separate_early_returns};
 pub use function::{BlockData, Fixed, Function, Instruction, Line, Role};
-pub use layout::{framed_blocks, lay_out};
+pub use layout::{lay_out, rotate_loops};
 pub use reg::{Location, Reg, RegSet, Registers, Slot};
 pub use tiler::{Root, Tiler};
 

@@ -364,11 +364,12 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         }
     }
 
-    /// Lower is better to spill: little cost for the neighbours that it would relieve.
+    /// Lower is better to spill: little cost for the neighbours that it would relieve. The degree
+    /// counts twice, so that a long range goes before the many short ones that it crowds.
     fn spill_priority(&self, temp: Temp) -> u64 {
         let Node { pinned, brief, cost, degree, .. } = self.nodes[temp];
         let rank = if pinned { 2 } else { u64::from(brief) };
-        rank << 32 | u64::from((cost / (degree + 1) as f32).to_bits())
+        rank << 32 | u64::from((cost / ((degree + 1) as f32).powi(2)).to_bits())
     }
 
     fn select_spill(&mut self) -> Option<Temp> {

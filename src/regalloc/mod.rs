@@ -8,10 +8,12 @@
 pub mod backtracking;
 mod check;
 mod colour;
+mod early;
 pub mod exact;
 mod graph;
 mod intervals;
 mod liveness;
+mod runs;
 pub mod show;
 mod spill;
 mod split;
@@ -79,13 +81,17 @@ pub fn allocate_with<I: Instruction>(
     mut colour: impl FnMut(&Function<I>, &Graph) -> Colouring,
 ) {
     let mut spiller = Spiller::default();
+    let early = early::separate(function, palette);
     let crowd = intervals::crowd(function);
     if !crowd.is_empty() {
         spiller.spill_everywhere(function, &crowd);
     }
     let colouring = loop {
         let liveness = Liveness::new(function);
-        let graph = Graph::new(function, &liveness, palette, spiller.pinned());
+        let mut graph = Graph::new(function, &liveness, palette, spiller.pinned());
+        for &temp in &early {
+            graph.nodes[temp].allowed = graph.nodes[temp].allowed - palette.registers.callee_saved;
+        }
         let colouring = colour(function, &graph);
         let spilled: Vec<Temp> = graph.temps().filter(|&temp| colouring[temp].is_none()).collect();
         if spilled.is_empty() {

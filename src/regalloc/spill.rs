@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::split::split;
-use super::{Graph, Liveness, Palette};
+use super::{Graph, Liveness, Palette, runs};
 use crate::codegen::{Function, Instruction, Line, Reg, Slot};
 use crate::ir::{Kind, Temp, Temps};
 use crate::tac::Table;
@@ -33,7 +33,7 @@ impl Spiller {
         &self.pinned
     }
 
-    /// Spills temps that a round could not colour, but for pieces of them in loops.
+    /// Spills temps that a round could not colour, but for pieces of them in loops and runs.
     pub fn spill<I: Instruction>(
         &mut self,
         function: &mut Function<I>,
@@ -50,10 +50,10 @@ impl Spiller {
             let slot = function.slots.push(function.temps[group[0]].kind);
             group.iter().for_each(|&temp| homes[temp] = Home::Slot(slot));
         }
-        self.pieces.extend(split(function, liveness, palette, |temp| match homes.get(temp) {
-            Some(&Home::Slot(slot)) => Some(slot),
-            _ => None,
-        }));
+        let slot_of =
+            |temp| if let Some(&Home::Slot(slot)) = homes.get(temp) { Some(slot) } else { None };
+        self.pieces.extend(split(function, liveness, palette, slot_of));
+        self.pieces.extend(runs::gather(function, liveness, palette, slot_of));
         pieces.iter().for_each(|&piece| homes[piece] = Home::Slot(self.pieces[&piece]));
         self.rewrite(function, homes, constants);
     }

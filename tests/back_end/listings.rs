@@ -64,3 +64,19 @@ fn characters_and_allocation_call_nothing_on_the_common_path() {
     assert!(!mnemonics("ord(chr(a)) + ord(getchar()) + size(\"ab\")").contains("call"));
     assert!(!mnemonics("let var d := cell{n = a} in d.n end").contains("call"));
 }
+
+#[test]
+fn an_early_return_builds_no_frame() {
+    let text = "let type tree = {left: tree, right: tree, key: int}
+        function show(t: tree) = if t <> nil then (show(t.left); flush(); show(t.right); printi(t.key))
+        var t: tree := nil
+    in while getchar() <> \"\" do t := tree{left = t, right = t, key = 1}; show(t) end";
+    let text = assembly(text, &at(Level::Optimised));
+    let lines: Vec<&str> = text.lines().skip_while(|line| *line != "show:").collect();
+    let first = |start: &str| lines.iter().position(|line| line.starts_with(start)).unwrap();
+    assert!(first("\tj") < first("\tpush"), "{text}");
+    let branch = lines[first("\tj")].split(' ').nth(1).unwrap();
+    let ways = [&lines[first("\tj") + 1..], &lines[first(&format!("{branch}:"))..]];
+    let is_instr = |line: &&&str| !line.trim_start().starts_with(['.', '#']);
+    assert!(ways.iter().any(|way| way.iter().find(is_instr) == Some(&"\tret")), "{text}");
+}

@@ -20,7 +20,7 @@ fn at(level: Level) -> Options {
 fn compile(text: &str, options: &Options) -> (Source, Program) {
     let (source, arena) = (Source::new("test.tig", text.into()), Bump::new());
     let Ok(checked) = pipeline::check(&arena, &source) else { panic!("rejected:\n{text}") };
-    let program = pipeline::middle(&checked, options);
+    let (program, _) = pipeline::middle(&checked, options);
     drop(checked);
     (source, program)
 }

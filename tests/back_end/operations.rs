@@ -21,7 +21,7 @@ use tigerc::target::x86_64::X86;
 use crate::native::Executable;
 
 const LENGTH: usize = 24;
-const EDGES: [i32; 14] = [0, 1, -1, 2, 3, 4, 5, 8, 9, 127, 128, 255, i32::MAX, i32::MIN];
+const EDGES: [i32; 17] = [0, 1, -1, 2, 3, 4, 5, 7, 8, 9, 10, 33, 127, 128, 255, i32::MAX, i32::MIN];
 const LANEWISE: [BinOp; 8] = [Plus, Minus, Mul, And, Or, Xor, Min, Max];
 const RELATIONS: [RelOp; 10] = {
     use RelOp::*;
@@ -130,7 +130,7 @@ impl Builder {
     }
 
     fn emit(&mut self, dst: Option<Temp>, op: Op) {
-        let instr = Instr { dst: dst.into(), op, span: Span::default() };
+        let instr = Instr { dst: dst.into(), ..Instr::effect(op, Span::default()) };
         self.function.blocks[self.block].instrs.push(instr);
     }
 

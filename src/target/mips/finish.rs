@@ -9,10 +9,10 @@ use super::instr::{
 };
 use super::registers::{A0, A1, A2, A3, GP, RA, SCRATCH, SP, ZERO};
 use super::{Mips, Platform};
-use crate::codegen::{Function, Reg, SlowPath, State, Symbol, WATCHED, framed_blocks};
+use crate::codegen::{Framing, Function, Reg, SlowPath, State, Symbol, WATCHED};
 use crate::ir::{Fault, RelOp, Width};
 use crate::source::{Position, Span};
-use crate::tac::{self, Block, ExitKind, Table};
+use crate::tac::{self, Block, ExitKind};
 
 /// The largest frame that cannot step over Linux's guard pages.
 const GUARDED_FRAME: i32 = 64 << 10;
@@ -24,7 +24,7 @@ struct Finisher<'a> {
     function: &'a Function<Instr>,
     frame: Frame,
     /// The blocks that run with the frame built.
-    framed: Table<Block, bool>,
+    framing: Framing,
     block: Block,
     code: Code,
     /// What goes after the function's end.
@@ -38,27 +38,25 @@ pub fn finish(target: &Mips, source: &tac::Function, function: &Function<Instr>)
     let symbol = Symbol::Function(function.id);
     let labels = function.blocks.len() as u32;
     let frame = Frame::new(function);
-    let framed = match target.options.optimise && frame.size > 0 {
-        true => framed_blocks(function, frame.saved, |instr| instr.frame().is_some()),
-        false => vec![true; function.blocks.len()].into(),
+    let framing = match target.options.optimise && frame.size > 0 {
+        true => Framing::where_needed(function, frame.saved, |instr| instr.frame().is_some()),
+        false => Framing::throughout(function),
     };
     let mut finisher = Finisher {
         target,
         function,
         frame,
-        framed,
+        framing,
         block: Block::ENTRY,
         code: Code { symbol, items: Vec::new(), labels, tables: Vec::new() },
         cold: Vec::new(),
         span: Span::at(target.globals.signatures[function.id].span.start),
         reports: FxHashMap::default(),
     };
-    if finisher.framed[Block::ENTRY] {
-        finisher.prologue();
-    }
+
     for (position, &block) in function.order.iter().enumerate() {
         let next = function.order.get(position + 1).copied();
-        finisher.block(block, &source.blocks[block].exit.kind, next);
+        finisher.block(block, source.blocks.get(block).map(|data| &data.exit.kind), next);
     }
     let Finisher { mut code, cold, .. } = finisher;
     code.items.extend(cold);
@@ -101,12 +99,8 @@ impl Finisher<'_> {
         label
     }
 
-    fn needs_prologue(&self, to: Block) -> bool {
-        self.framed[to] && !self.framed[self.block]
-    }
-
     fn go_to(&mut self, to: Block, next: Option<Block>) {
-        if self.needs_prologue(to) {
+        if self.framing.is_built_between(self.block, to) {
             self.prologue();
         }
         if Some(to) != next {
@@ -116,17 +110,20 @@ impl Finisher<'_> {
 
     /// What a branch from this block to another should name.
     fn way_to(&mut self, to: Block) -> Label {
-        if self.needs_prologue(to) {
+        if self.framing.is_built_between(self.block, to) {
             self.aside(|cold| cold.go_to(to, None))
         } else {
             Label::of(to)
         }
     }
 
-    fn block(&mut self, block: Block, exit: &ExitKind, next: Option<Block>) {
+    fn block(&mut self, block: Block, exit: Option<&ExitKind>, next: Option<Block>) {
         let data = &self.function.blocks[block];
         self.block = block;
         self.emit(Instr::Label(Label::of(block)));
+        if self.framing.is_built_at_start_of(block) {
+            self.prologue();
+        }
         for line in &data.lines {
             self.span = line.span;
             match (line.instr, exit) {
@@ -136,7 +133,10 @@ impl Finisher<'_> {
                     self.branch(if negate { test.negated() } else { test }, taken);
                     self.go_to(other, next);
                 }
-                (Instr::Pseudo(Pseudo::Switch { inside, entry }), ExitKind::Switch(_, edges)) => {
+                (
+                    Instr::Pseudo(Pseudo::Switch { inside, entry }),
+                    Some(ExitKind::Switch(_, edges)),
+                ) => {
                     let ways: Vec<Label> =
                         data.successors.iter().map(|&to| self.way_to(to)).collect();
                     let table = edges.iter().map(|&edge| ways[edge as usize]).collect();
@@ -241,7 +241,7 @@ impl Finisher<'_> {
                 }
             }
             Instr::Return(_) | Instr::TailCall(..) => {
-                if self.framed[self.block] {
+                if self.framing.stands_in(self.block) {
                     self.epilogue();
                 }
                 self.emit(instr);
@@ -350,7 +350,8 @@ impl Finisher<'_> {
     ) {
         let done = self.new_label();
         let stub = self.aside(|cold| {
-            let keeps_ra = !(cold.framed[cold.block] && cold.frame.saves_return_address());
+            let keeps_ra =
+                !(cold.framing.stands_in(cold.block) && cold.frame.saves_return_address());
             let before = keeps_ra.then(|| Instr::store(RA, Global::SlowReturn));
             let after = keeps_ra.then(|| Instr::load(RA, Global::SlowReturn));
             slow.iter().copied().chain(before).for_each(|instr| cold.instr(instr));

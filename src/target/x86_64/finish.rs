@@ -3,33 +3,42 @@
 //! It builds the frame where it is first needed, and expands each pseudo-instruction. What a
 //! pseudo-instruction rarely does goes after the function's end, out of the common path's way.
 
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
 use super::frame::{self, Frame, HEAP, state};
 use super::instr::*;
 use super::pseudo::{Abstract, Part};
 use super::{X86, peephole};
-use crate::codegen::{Function, Reg, SlowPath, State, Symbol, Target, WATCHED, framed_blocks};
+use crate::codegen::{Framing, Function, Line, Reg, SlowPath, State, Symbol, Target, WATCHED};
 use crate::ir::{Fault, Kind, RelOp};
 use crate::source::Span;
-use crate::tac::{self, Block, ExitKind, Table};
+use crate::tac::{self, Block, ExitKind, LoopId};
 
 use Size::{Byte, Long, Quad};
 
+/// The most instructions in a block that is worth copying for its jump through a table.
+const SHORT_DISPATCH: usize = 10;
+
 pub fn finish(target: &X86, source: &tac::Function, function: &Function<Abstract>) -> Code {
     let frame = Frame::new(function, &target.registers());
-    let framed = match target.options.optimise && frame.depth() > 0 {
-        true => framed_blocks(function, frame.saved, |instr| instr.frame().is_some()),
-        false => vec![true; function.blocks.len()].into(),
+    let framing = match target.options.optimise && frame.depth() > 0 {
+        true => Framing::where_needed(function, frame.saved, |instr| instr.frame().is_some()),
+        false => Framing::throughout(function),
     };
+    let start = target.program.globals.signatures[function.id].span.start;
     let lines = function.blocks.values().map(|block| block.lines.len() + 2).sum();
     let mut finisher = Finisher {
         target,
         source,
         function,
         frame,
-        framed,
+        framing,
         block: Block::ENTRY,
-        span: Span::default(),
+        span: Span { start, end: start + 1 },
         depth: 0,
+        opened: EntitySet::new(),
+        switches: FxHashMap::default(),
         code: Stream { instrs: Vec::with_capacity(lines), depth: 0 },
         rare: Stream { instrs: Vec::new(), depth: -1 },
         labels: function.blocks.len() as u32,
@@ -66,7 +75,7 @@ struct Finisher<'a> {
     source: &'a tac::Function,
     function: &'a Function<Abstract>,
     frame: Frame,
-    framed: Table<Block, bool>,
+    framing: Framing,
     block: Block,
     span: Span,
     /// The depth of the stack at the end of `code`.
@@ -75,6 +84,10 @@ struct Finisher<'a> {
     rare: Stream,
     labels: u32,
     tables: Vec<(Label, Vec<Label>)>,
+    /// The loops whose code has begun.
+    opened: EntitySet<LoopId>,
+    /// The table and the default label of each switch that has been emitted.
+    switches: FxHashMap<Block, (Label, Label)>,
 }
 
 fn label_of(block: Block) -> Label {
@@ -124,23 +137,28 @@ impl Finisher<'_> {
     }
 
     fn block(&mut self, block: Block, next: Option<Block>) {
-        let data = &self.function.blocks[block];
-        (self.block, self.depth) = (block, if self.framed[block] { self.frame.depth() } else { 0 });
-        if block == Block::ENTRY {
-            let start = self.target.program.globals.signatures[self.function.id].span.start;
-            (self.depth, self.span) = (0, Span { start, end: start + 1 });
-            if self.framed[block] {
-                self.frame.prologue().for_each(|instr| self.emit(instr));
-            }
-        } else {
-            let innermost = |id| self.function.loops.all[id].height == 0;
-            let hot_loop =
-                !data.cold && self.function.loops.headed_by(block).is_some_and(innermost);
-            if hot_loop && self.target.options.optimise {
-                self.emit(Instr::Align(16));
-            }
-            self.emit(Instr::Label(label_of(block)));
+        let builds = self.framing.is_built_at_start_of(block);
+        self.depth = if self.framing.stands_in(block) && !builds { self.frame.depth() } else { 0 };
+        if self.target.options.optimise && self.opens_hot_loop(block) {
+            self.emit(Instr::Align(16));
         }
+        self.emit(Instr::Label(label_of(block)));
+        if builds {
+            self.frame.prologue().for_each(|instr| self.emit(instr));
+        }
+        self.body(block, next);
+    }
+
+    /// Whether it is the first block so far of an innermost loop that is not cold.
+    fn opens_hot_loop(&mut self, block: Block) -> bool {
+        let Function { loops, blocks, .. } = self.function;
+        let innermost = loops.around(block).filter(|&id| loops.all[id].height == 0);
+        innermost.is_some_and(|id| !blocks[block].cold && self.opened.insert(id))
+    }
+
+    fn body(&mut self, block: Block, next: Option<Block>) {
+        let data = &self.function.blocks[block];
+        self.block = block;
         for line in &data.lines {
             self.span = line.span;
             self.expand(line.instr, next);
@@ -150,29 +168,38 @@ impl Finisher<'_> {
         }
     }
 
-    fn needs_prologue(&self, to: Block) -> bool {
-        self.framed[to] && !self.framed[self.block]
-    }
-
     fn go_to(&mut self, to: Block, next: Option<Block>) {
-        if self.needs_prologue(to) {
+        if self.framing.is_built_between(self.block, to) {
             self.frame.prologue().for_each(|instr| self.emit(instr));
         }
-        if Some(to) != next {
+        if Some(to) == next {
+            return;
+        }
+        // An interpreter's dispatch is copied to the end of each case, which saves a jump and lets
+        // the processor learn which case follows which.
+        let lines = &self.function.blocks[to].lines;
+        let dispatches = matches!(lines.last(), Some(Line { instr: Abstract::Switch { .. }, .. }));
+        if dispatches
+            && lines.len() <= SHORT_DISPATCH
+            && to < self.block
+            && !self.framing.is_built_at_start_of(to)
+        {
+            self.body(to, next);
+        } else {
             self.emit(Instr::Jump(label_of(to)));
         }
     }
 
     /// What a conditional jump from this block to another should name.
     fn way_to(&mut self, to: Block) -> Label {
-        if !self.needs_prologue(to) {
+        if !self.framing.is_built_between(self.block, to) {
             return label_of(to);
         }
         self.aside(self.frame.prologue().chain([Instr::Jump(label_of(to))]))
     }
 
     fn leave(&mut self, last: Instr) {
-        if self.framed[self.block] {
+        if self.framing.stands_in(self.block) {
             self.frame.epilogue().for_each(|instr| self.emit(instr));
         }
         self.emit(last);
@@ -221,7 +248,7 @@ impl Finisher<'_> {
                 self.emit(Instr::JumpIf(if negate { op.negated() } else { op }, taken));
                 self.go_to(other, next);
             }
-            Abstract::Switch { value, scratch, table } => self.switch(value, scratch, table),
+            Abstract::Switch { value, scratch } => self.switch(value, scratch),
             Abstract::Return { .. } => self.leave(Instr::Ret),
             Abstract::TailCall { callee, .. } => {
                 self.leave(Instr::JumpTo(Symbol::Function(callee)))
@@ -295,16 +322,21 @@ impl Finisher<'_> {
         self.fork(RelOp::UGe, rare, &[transfer, add(cursor, 1), mov(Quad, state(next), cursor)]);
     }
 
-    fn switch(&mut self, value: Reg, scratch: Reg, owner: Block) {
+    fn switch(&mut self, value: Reg, scratch: Reg) {
+        let owner = self.block;
         let ExitKind::Switch(_, edges) = &self.source.blocks[owner].exit.kind else {
-            unreachable!("the table's block ends in a switch")
+            unreachable!("the block ends in a switch")
         };
-        let successors = self.function.blocks[self.block].successors.iter();
-        let ways: Vec<Label> = successors.map(|&to| self.way_to(to)).collect();
-        let table = self.new_label();
-        self.tables.push((table, edges.iter().map(|&edge| ways[edge as usize]).collect()));
+        if !self.switches.contains_key(&owner) {
+            let successors = self.function.blocks[owner].successors.iter();
+            let ways: Vec<Label> = successors.map(|&to| self.way_to(to)).collect();
+            let table = self.new_label();
+            self.tables.push((table, edges.iter().map(|&edge| ways[edge as usize]).collect()));
+            self.switches.insert(owner, (table, ways[0]));
+        }
+        let (table, default) = self.switches[&owner];
         self.emit(cmp(Long, value, edges.len() as i32));
-        self.emit(Instr::JumpIf(RelOp::UGe, ways[0]));
+        self.emit(Instr::JumpIf(RelOp::UGe, default));
         self.emit(Instr::Lea(Quad, scratch, Memory::new(Base::Table(table), 0)));
         self.emit(Instr::JumpThrough(Memory::at(scratch, 0).indexed(value, 8)));
     }

@@ -283,7 +283,7 @@ impl Printer<'_> {
                     successors[1].as_u32()
                 );
             }
-            Abstract::Switch { value, scratch, .. } => {
+            Abstract::Switch { value, scratch } => {
                 line("switch", &[(value.into(), LONG), (scratch.into(), QUAD)]);
                 successors.iter().for_each(|block| put!(out, ", B", block.as_u32()));
             }

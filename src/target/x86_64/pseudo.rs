@@ -5,7 +5,6 @@ use super::frame::{ARGUMENTS, RESULT, VECTORS};
 use super::instr::*;
 use crate::codegen::{Fixed, Instruction, Reg, RegSet, Role, Symbol};
 use crate::ir::{Fault, FrameId, FuncId, Kind, RelOp};
-use crate::tac::Block;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Abstract {
@@ -38,11 +37,10 @@ pub enum Abstract {
 
     /// To the first successor if the last comparison came out so, else to the second.
     Branch(RelOp),
-    /// By the table of that block of the three-address code.
+    /// By the table that the block has in three-address code.
     Switch {
         value: Reg,
         scratch: Reg,
-        table: Block,
     },
     Return {
         value: bool,
@@ -140,7 +138,7 @@ impl Abstract {
                 visit(Part::Reg(scratch), Role::Def);
                 visit(Part::Reg(byte), Role::Def);
             }
-            Self::Switch { value, scratch, .. } => {
+            Self::Switch { value, scratch } => {
                 visit(Part::Reg(value), Role::Use);
                 visit(Part::Reg(scratch), Role::EarlyDef);
             }

@@ -26,7 +26,9 @@ fn alu(op: BinOp) -> Option<Alu> {
 impl Muncher<'_> {
     pub(super) fn binary(&mut self, dst: Reg, op: BinOp, a: Value, b: Value) {
         let (a, b) = if op.commutes() { self.overwritten_first(dst, a, b) } else { (a, b) };
-        if op == BinOp::Plus && self.sum_as_address(dst, a, b) {
+        if op == BinOp::Plus && self.sum_as_address(dst, a, b)
+            || op == BinOp::Minus && self.corrected_high(dst, a, b)
+        {
             return;
         }
         match (op, b.constant()) {
@@ -87,18 +89,30 @@ impl Muncher<'_> {
         self.emit(Instr::Shift(op, Long, dst.into(), count as u8));
     }
 
+    /// `imul` takes three cycles, so one or two simple instructions are quicker.
     fn multiply_by(&mut self, dst: Reg, value: Value, factor: i32) {
-        match factor {
-            3 | 5 | 9 => {
+        let zeros = factor.trailing_zeros() % 32;
+        let is_power = |number: i32| number > 1 && number.count_ones() == 1;
+        match factor >> zeros {
+            1 if zeros > 0 => self.shift(dst, Shift::Shl, value, zeros as i32),
+            odd @ (3 | 5 | 9) => {
                 let value = self.reg(value);
                 self.emit(Instr::Lea(
                     Long,
                     dst,
-                    Memory::at(value, 0).indexed(value, factor as u8 - 1),
+                    Memory::at(value, 0).indexed(value, odd as u8 - 1),
                 ));
+                if zeros > 0 {
+                    self.emit(Instr::Shift(Shift::Shl, Long, dst.into(), zeros as u8));
+                }
             }
-            2.. if factor.count_ones() == 1 => {
-                self.shift(dst, Shift::Shl, value, factor.ilog2() as i32)
+            odd @ 7..0xffff if zeros == 0 && (is_power(odd + 1) || is_power(odd - 1)) => {
+                let (op, power) =
+                    if is_power(odd + 1) { (Alu::Sub, odd + 1) } else { (Alu::Add, odd - 1) };
+                let (once, result) = (self.reg(value), self.tiler.fresh(Kind::Int));
+                self.shift(result, Shift::Shl, value, power.ilog2() as i32);
+                self.emit(Instr::Alu(op, Long, result.into(), once.into()));
+                self.deliver(Kind::Int, dst, result);
             }
             _ => {
                 let value = self.reg_or_memory(Kind::Int, value);
@@ -107,7 +121,8 @@ impl Muncher<'_> {
         }
     }
 
-    fn multiply_high(&mut self, dst: Reg, value: Value, factor: i32, shift: u8, signed: bool) {
+    /// The 64-bit product of an int and an unsigned constant.
+    fn product(&mut self, value: Value, factor: i32, signed: bool) -> Reg {
         let (mut value, product) = (self.reg(value), self.tiler.fresh(Kind::Pointer));
         if signed {
             let wide = self.tiler.fresh(Kind::Pointer);
@@ -120,6 +135,11 @@ impl Muncher<'_> {
             self.emit(Instr::MovAbs(product, u64::from(factor as u32).to_le_bytes()));
             self.emit(Instr::Mul(Quad, product, value.into()));
         }
+        product
+    }
+
+    fn multiply_high(&mut self, dst: Reg, value: Value, factor: i32, shift: u8, signed: bool) {
+        let product = self.product(value, factor, signed);
         // A logical shift first, which leaves the upper half zero.
         self.emit(Instr::Shift(
             Shift::Shr,
@@ -127,10 +147,29 @@ impl Muncher<'_> {
             product.into(),
             32 + if signed { 0 } else { shift },
         ));
-        self.emit(Abstract::copy(Kind::Int, dst, product));
+        self.deliver(Kind::Int, dst, product);
         if signed && shift > 0 {
             self.emit(Instr::Shift(Shift::Sar, Long, dst.into(), shift));
         }
+    }
+
+    /// Covers the heart of a signed division by a constant. One shift is enough here, because the
+    /// subtraction clears the upper half.
+    fn corrected_high(&mut self, dst: Reg, high: Value, correction: Value) -> bool {
+        let Some(&Op::Binary(BinOp::MulHigh(shift), value, Value::Const(factor))) =
+            self.tiler.subtree(high)
+        else {
+            return false;
+        };
+        self.tiler.cover(high);
+        let (product, correction) =
+            (self.product(value, factor, true), self.reg(correction).into());
+        let result = self.workspace(Kind::Int, dst, correction);
+        self.emit(Instr::Shift(Shift::Sar, Quad, product.into(), 32 + shift));
+        self.deliver(Kind::Int, result, product);
+        self.emit(Instr::Alu(Alu::Sub, Long, result.into(), correction));
+        self.deliver(Kind::Int, dst, result);
+        true
     }
 
     fn divide(&mut self, dst: Reg, op: BinOp, a: Value, b: Value) {

@@ -93,7 +93,7 @@ impl Muncher<'_> {
             }
             ExitKind::Switch(value, _) => {
                 let (value, scratch) = (self.reg(value), self.tiler.fresh(Kind::Pointer));
-                self.emit(Abstract::Switch { value, scratch, table: self.tiler.block() });
+                self.emit(Abstract::Switch { value, scratch });
             }
             ExitKind::Return(value) => self.leave(value),
             ExitKind::TailCall(callee, ref args) => self.tail_call(callee, args),
@@ -103,7 +103,7 @@ impl Muncher<'_> {
 
     fn move_into(&mut self, kind: Kind, dst: Reg, value: Value) {
         match value {
-            Value::Temp(temp) => self.emit(Abstract::copy(kind, dst, temp.into())),
+            Value::Temp(temp) => self.deliver(kind, dst, temp.into()),
             Value::Const(value) => self.emit(Instr::Mov(size(kind), dst.into(), value.into())),
             Value::Name(name) => self.emit(Instr::Lea(Size::Quad, dst, named(name))),
         }
