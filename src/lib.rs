@@ -19,6 +19,8 @@ pub mod parallel;
 pub mod pipeline;
 pub mod reduce;
 pub mod regalloc;
+#[cfg(jit)]
+pub mod repl;
 pub mod runtime;
 pub mod semant;
 pub mod source;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::failure::misuse;
-use super::{explore, show};
+use super::{explore, repl, show};
 use crate::diagnostics::{ErrorFormat, closest};
 use crate::pipeline::{INSIDE, Options};
 use crate::{generate, judge, reduce};
@@ -68,6 +68,8 @@ fn misplaced_command() -> Option<String> {
 pub enum Command {
     /// Compile a program and run it
     Run(Run),
+    /// Compile and run declarations and expressions as they are typed
+    Repl(repl::Arguments),
     /// Report the errors in programs, and write nothing
     Check(Check),
     /// Print one stage of the compiler

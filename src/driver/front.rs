@@ -66,7 +66,7 @@ impl Compile {
     }
 }
 
-fn validate(options: &Options) -> Result<()> {
+pub fn validate(options: &Options) -> Result<()> {
     let target = options.target;
     for (option, size) in [("--heap", options.heap), ("--stack", options.stack)] {
         if target.word() == 4 && size > Some(1 << 30) {

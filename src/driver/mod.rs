@@ -8,6 +8,7 @@ mod front;
 mod manual;
 mod mips_linux;
 mod output;
+mod repl;
 mod run;
 mod show;
 mod spim;
@@ -34,6 +35,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     };
     match command {
         Command::Run(arguments) => run::command(&arguments),
+        Command::Repl(arguments) => repl::command(&arguments),
         Command::Check(arguments) => front::check_command(&arguments),
         Command::Show(arguments) => show::command(&arguments),
         Command::Explore(arguments) => explore::command(&arguments),

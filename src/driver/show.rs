@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// A listing
     #[default]
     Text,
@@ -48,7 +48,7 @@ enum Format {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Stage {
+pub enum Stage {
     /// What the lexer finds (chapter 2)
     Tokens,
     /// The abstract syntax tree (chapter 4)
@@ -80,20 +80,17 @@ enum Stage {
     Colouring,
 }
 
-pub fn command(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { stage, file, compile, .. } = arguments;
+pub fn command(
+    Arguments { stage, file, function, format, compile }: &Arguments,
+) -> Result<ExitCode> {
     let Compile { options, reporting } = compile;
-    let (source, arena) = (compile.read(file)?, Bump::new());
+    let request =
+        Request { stage: *stage, function: function.as_deref(), format: *format, options };
+    let (source, arena, nodes) = (compile.read(file)?, Bump::new(), Nodes::default());
     let reject = |errors| reporting.reject(&errors, &source);
     let checked = || reporting.check(&arena, &source);
-    let machine = |stage| match options.target {
-        Target::Llvm => {
-            Err(misuse("LLVM has its own back end; `-S --target llvm` prints its input"))
-        }
-        _ => arguments.machine(&compile.program(&source)?, stage, &source),
-    };
-    let recorded = |subject| arguments.figures(subject, &checked()?, &source);
-    let drawn = arguments.format == Format::Dot;
+    let recorded = |subject| request.figures(subject, &checked()?, &source);
+    let drawn = *format == Format::Dot;
     let shown = match stage {
         Stage::Tokens
         | Stage::Escapes
@@ -107,7 +104,7 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
                 "only ast, tree, canon, tac, ssa, opt, interference and colouring have a dot format",
             ));
         }
-        Stage::Ast if drawn && arguments.function.is_none() => {
+        Stage::Ast if drawn && function.is_none() => {
             let mut out = String::new();
             Figure::of_syntax(syntax::parse(&arena, &source).map_err(reject)?).write(
                 0,
@@ -125,35 +122,61 @@ pub fn command(arguments: &Arguments) -> Result<ExitCode> {
         Stage::Colouring if drawn && options.target != Target::Llvm => {
             recorded(Subject::Colouring)?
         }
-        Stage::Tokens | Stage::Ast | Stage::Escapes if arguments.function.is_some() => {
-            arguments.declarations(&checked()?, &source)?
+        Stage::Tokens | Stage::Ast | Stage::Escapes if function.is_some() => {
+            request.declarations(&checked()?, &source)?
         }
         Stage::Tokens => syntax::show_tokens(&source).map_err(reject)?,
         Stage::Ast => syntax::show_ast(syntax::parse(&arena, &source).map_err(reject)?),
         Stage::Escapes => semant::show_escapes(&source, &checked()?.analysis),
-        Stage::Frames | Stage::Tree | Stage::Canon => arguments.trees(&checked()?, options)?,
-        Stage::Tac | Stage::Ssa | Stage::Opt => {
-            let mut program = pipeline::lower(&checked()?, options);
-            if *stage != Stage::Tac {
-                pipeline::enter_ssa(&mut program, options);
-            }
-            if *stage == Stage::Opt {
-                front::print_remarks(&pipeline::optimise(&mut program, options, &()), &source);
-            }
-            arguments.blocks(&program)?
+        _ => {
+            let translation = pipeline::translate(&nodes, &checked()?, options, None);
+            request.translated(&nodes, translation, &source)?
         }
-        Stage::Traces => arguments.blocks(&compile.program(&source)?)?,
-        Stage::Instructions => machine(MachineStage::Instructions)?,
-        Stage::Liveness => machine(MachineStage::Liveness)?,
-        Stage::Interference => machine(MachineStage::Interference)?,
-        Stage::Colouring => machine(MachineStage::Colouring)?,
     };
     output::print(if drawn { dot::picture(&shown) } else { shown })
 }
 
-impl Arguments {
+/// A stage to print, for one function or for all.
+pub struct Request<'a> {
+    pub stage: Stage,
+    pub function: Option<&'a str>,
+    pub format: Format,
+    pub options: &'a Options,
+}
+
+impl Request<'_> {
+    /// Any stage after the front end.
+    pub fn translated<'t>(
+        &self,
+        nodes: &'t Nodes<'t>,
+        translation: Translation<'t>,
+        source: &Source,
+    ) -> Result<String> {
+        let Self { stage, options, .. } = *self;
+        if let Stage::Frames | Stage::Tree | Stage::Canon = stage {
+            return self.trees(nodes, translation);
+        }
+        let mut program = pipeline::canonicalise(nodes, translation, options, |_, _, _| ());
+        match stage {
+            Stage::Tac => {}
+            Stage::Ssa => pipeline::enter_ssa(&mut program, options),
+            Stage::Opt => {
+                pipeline::enter_ssa(&mut program, options);
+                front::print_remarks(&pipeline::optimise(&mut program, options, &()), source);
+            }
+            _ => front::print_remarks(&pipeline::refine(&mut program, options), source),
+        }
+        match stage {
+            Stage::Instructions => self.machine(&program, MachineStage::Instructions, source),
+            Stage::Liveness => self.machine(&program, MachineStage::Liveness, source),
+            Stage::Interference => self.machine(&program, MachineStage::Interference, source),
+            Stage::Colouring => self.machine(&program, MachineStage::Colouring, source),
+            _ => self.blocks(&program),
+        }
+    }
+
     fn figures(&self, subject: Subject, checked: &Checked, source: &Source) -> Result<String> {
-        let (globals, figures) = dot::figures(subject, source, checked, &self.compile.options);
+        let (globals, figures) = dot::figures(subject, source, checked, self.options);
         self.each_function(&globals, figures.iter().map(|&(id, _)| id), |position, out| {
             let (id, figure) = &figures[position];
             figure.write(position, &globals.signatures[*id].label, out);
@@ -164,8 +187,7 @@ impl Arguments {
     /// A stage of the front end, for the chosen functions and those nested in them.
     fn declarations(&self, checked: &Checked, source: &Source) -> Result<String> {
         let nodes = Nodes::default();
-        let Translation { globals, .. } =
-            pipeline::translate(&nodes, checked, &self.compile.options, None);
+        let Translation { globals, .. } = pipeline::translate(&nodes, checked, self.options, None);
         let decs = checked.analysis.functions().filter_map(|(_, function)| function.dec);
         let decs: FxHashMap<_, _> = decs.map(|dec| (dec.span, dec)).collect();
         let spans: Vec<_> = globals.signatures.values().map(|signature| signature.span).collect();
@@ -181,17 +203,15 @@ impl Arguments {
         })
     }
 
-    fn trees(&self, checked: &Checked, options: &Options) -> Result<String> {
-        let nodes = Nodes::default();
-        let Translation { globals, mut fragments } =
-            pipeline::translate(&nodes, checked, options, None);
+    fn trees<'t>(&self, nodes: &'t Nodes<'t>, translation: Translation<'t>) -> Result<String> {
+        let Translation { globals, mut fragments } = translation;
         let ids: Vec<FuncId> = fragments.iter().map(|fragment| fragment.id).collect();
         self.each_function(&globals, ids, |position, out| {
             let fragment = &mut fragments[position];
             writeln!(out, "function {}", globals.signatures[fragment.id].label)?;
             let stms = match self.stage {
                 Stage::Tree => vec![fragment.body],
-                Stage::Canon => canon::linearise(&nodes, &globals, fragment),
+                Stage::Canon => canon::linearise(nodes, &globals, fragment),
                 _ => {
                     fragment.frame.show(&globals, &fragment.temps, out);
                     Vec::new()
@@ -225,15 +245,12 @@ impl Arguments {
     }
 
     fn machine(&self, program: &Program, stage: MachineStage, source: &Source) -> Result<String> {
+        if self.options.target == Target::Llvm {
+            return Err(misuse("LLVM has its own back end; `-S --target llvm` prints its input"));
+        }
         let ids = program.functions.iter().map(|function| function.id);
         self.each_function(&program.globals, ids, |position, out| {
-            *out += &pipeline::machine_listing(
-                program,
-                position,
-                stage,
-                source,
-                &self.compile.options,
-            )?;
+            *out += &pipeline::machine_listing(program, position, stage, source, self.options)?;
             Ok(())
         })
     }
@@ -252,7 +269,7 @@ impl Arguments {
                 show(position, &mut out)?;
             }
         }
-        if let Some(name) = self.function.as_ref().filter(|_| !found) {
+        if let Some(name) = self.function.filter(|_| !found) {
             let mut labels = globals.signatures.values().map(|signature| signature.label.as_str());
             if labels.clone().any(|label| self.chooses(label)) {
                 bail!("the optimiser inlined or dropped `{name}`; -O0 keeps every function");
@@ -266,8 +283,6 @@ impl Arguments {
 
     /// The second function named `f` has the label `f.2`. Either name chooses it.
     fn chooses(&self, label: &str) -> bool {
-        self.function
-            .as_deref()
-            .is_none_or(|name| label == name || label.split('.').next() == Some(name))
+        self.function.is_none_or(|name| label == name || label.split('.').next() == Some(name))
     }
 }

@@ -22,7 +22,7 @@ use crate::opt::{self, Remark};
 use crate::semant::{self, Checked};
 use crate::source::Source;
 use crate::tac::{self, Form, Function, Program};
-use crate::translate::{self, Fragment, Settings, Translation, Watcher};
+use crate::translate::{self, Fragment, Translation, Watcher};
 use crate::tree::{Nodes, Stm};
 use crate::{canon, parallel, ssa, stage};
 
@@ -36,16 +36,22 @@ pub fn check<'a>(arena: &'a Bump, source: &'a Source) -> Result<Checked<'a>, Dia
 /// All between the front end and a target. The code comes out in the form that the target reads.
 pub fn middle(checked: &Checked, options: &Options) -> (Program, Vec<Remark>) {
     let mut program = lower(checked, options);
+    let remarks = refine(&mut program, options);
+    (program, remarks)
+}
+
+/// From basic blocks to the form that the target reads.
+pub fn refine(program: &mut Program, options: &Options) -> Vec<Remark> {
     let target_reads_ssa = options.target == Target::Llvm;
     if !options.optimises() && !target_reads_ssa {
-        return (program, Vec::new());
+        return Vec::new();
     }
-    enter_ssa(&mut program, options);
-    let remarks = optimise(&mut program, options, &());
+    enter_ssa(program, options);
+    let remarks = optimise(program, options, &());
     if !target_reads_ssa {
-        leave_ssa(&mut program, options);
+        leave_ssa(program, options);
     }
-    (program, remarks)
+    remarks
 }
 
 /// Chapters 6 and 7.
@@ -55,9 +61,14 @@ pub fn translate<'t>(
     options: &Options,
     watcher: Option<&'t dyn Watcher>,
 ) -> Translation<'t> {
-    let settings = Settings { word: options.target.word(), checks: !options.no_checks };
     let translation = stage::run("translate", || {
-        translate::translate(nodes, checked.ast, &checked.analysis, settings, watcher)
+        translate::translate(
+            nodes,
+            checked.ast,
+            &checked.analysis,
+            options.for_translation(),
+            watcher,
+        )
     });
     stage::left("translate", "functions", || translation.fragments.len());
     translation

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::{codegen, opt};
+use crate::{codegen, opt, translate};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
@@ -40,6 +40,9 @@ pub struct Options {
     /// Say on standard error what the optimiser did, and where
     #[arg(long, help_heading = INSIDE)]
     pub remarks: bool,
+    /// The program is one entry of a session, whose functions and variables later entries use.
+    #[arg(skip)]
+    pub interactive: bool,
 }
 
 /// The heading in `--help` of the options that only a student of the compiler needs.
@@ -75,6 +78,10 @@ impl Options {
         self.level == Level::Optimised
     }
 
+    pub fn for_translation(&self) -> translate::Settings {
+        translate::Settings { word: self.target.word(), checks: !self.no_checks }
+    }
+
     pub fn for_optimiser(&self) -> opt::Options {
         let defaults = opt::Options::default();
         // A call takes at least a word, for its return address.
@@ -83,11 +90,11 @@ impl Options {
             disabled: self.disable.clone(),
             verify: self.verify,
             remarks: self.remarks,
+            whole_program: !self.interactive,
             vectors: self.target == Target::X86_64,
             small_code: self.target == Target::Spim,
             deepest: frames
                 .map_or(defaults.deepest, |frames| frames.try_into().unwrap_or(u32::MAX)),
-            ..defaults
         }
     }
 
@@ -100,7 +107,7 @@ impl Options {
             verify: self.verify,
             heap_size: self.heap.unwrap_or(0),
             stack_size: self.stack.unwrap_or(0),
-            ..codegen::Options::default()
+            interactive: self.interactive,
         }
     }
 }

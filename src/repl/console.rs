@@ -5,7 +5,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::os::fd::AsFd;
 
+use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use clap::builder::styling::AnsiColor;
 
 use super::editor::{Editor, Words};
 use crate::jit::Stream;
@@ -29,7 +31,8 @@ pub struct Console {
 impl Console {
     pub fn new() -> Result<Self> {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let input = io::stdin().as_fd().try_clone_to_owned().context("cannot read standard input")?;
+        let input =
+            io::stdin().as_fd().try_clone_to_owned().context("cannot read standard input")?;
         Ok(Self {
             editor: is_terminal.then(Editor::new).transpose()?,
             pasted: VecDeque::new(),
@@ -66,7 +69,9 @@ impl Console {
                 self.pasted.extend(text.split(|&byte| byte == b'\n').map(<[u8]>::to_vec));
             }
             line.extend(self.pasted.pop_front().into_iter().flatten());
-        } else if self.input.read_until(b'\n', &mut line).context("cannot read standard input")? == 0 {
+        } else if self.input.read_until(b'\n', &mut line).context("cannot read standard input")?
+            == 0
+        {
             return Ok(Input::End);
         }
         line.extend((!line.ends_with(b"\n")).then_some(b'\n'));
@@ -80,8 +85,24 @@ impl Console {
         self.pasted.iter().map(Vec::as_slice).chain(piped)
     }
 
-    pub fn drop_paste(&mut self) {
+    /// Says that Ctrl-C has stopped an entry, and drops whatever was pasted after it.
+    pub fn interrupted(&mut self) -> io::Result<()> {
         self.pasted.clear();
+        if self.is_terminal() {
+            self.note(Stream::Output, b'C'); // the terminal's echo
+        }
+        self.say(Stream::Errors, "interrupted\n")
+    }
+
+    /// Reports an error that is not in Tiger text.
+    pub fn complain(&mut self, error: &anyhow::Error) -> Result<()> {
+        self.finish_line(Stream::Errors)?;
+        let red = AnsiColor::BrightRed.on_default().bold();
+        Ok(writeln!(anstream::stderr(), "{red}error{red:#}: {error:#}")?)
+    }
+
+    pub fn has_colour(&self) -> bool {
+        AutoStream::choice(&io::stderr()) != ColorChoice::Never
     }
 
     /// Input for a running entry: at most the next line.

@@ -12,6 +12,7 @@ use rustyline::{Cmd, CompletionType, Config, Context, KeyCode, KeyEvent, Modifie
 
 use super::commands::Command;
 use super::console::Input;
+use crate::syntax::ast::{Dec, Ty};
 use crate::syntax::keywords;
 
 pub struct Editor {
@@ -23,13 +24,14 @@ pub struct Editor {
 #[derive(Default)]
 pub struct Words {
     pub names: BTreeSet<String>,
-    pub fields: BTreeSet<String>,
+    fields: BTreeSet<String>,
     pub stages: BTreeSet<String>,
 }
 
 impl Editor {
     pub fn new() -> Result<Self> {
-        let config = Config::builder().completion_type(CompletionType::List).max_history_size(1000)?;
+        let config =
+            Config::builder().completion_type(CompletionType::List).max_history_size(1000)?;
         let mut lines = rustyline::Editor::with_config(config.build())?;
         let names = keywords().map(str::to_owned).collect();
         lines.set_helper(Some(Words { names, ..Words::default() }));
@@ -63,6 +65,27 @@ impl Editor {
     }
 }
 
+impl Words {
+    pub fn learn(&mut self, decs: &[Dec]) {
+        for dec in decs {
+            match *dec {
+                Dec::Var(var) => self.names.extend([var.name.text.into()]),
+                Dec::Functions(group) => {
+                    self.names.extend(group.iter().map(|dec| dec.name.text.into()))
+                }
+                Dec::Types(group) => {
+                    for dec in group {
+                        self.names.insert(dec.name.text.into());
+                        if let Ty::Record(fields) = dec.ty {
+                            self.fields.extend(fields.iter().map(|field| field.name.text.into()));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn history_file() -> Option<PathBuf> {
     match env::var_os("TIGER_HISTORY") {
         Some(file) => (!file.is_empty()).then(|| file.into()),
@@ -73,7 +96,12 @@ fn history_file() -> Option<PathBuf> {
 impl Completer for Words {
     type Candidate = String;
 
-    fn complete(&self, line: &str, at: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let before = line[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let word = &line[before.len()..at];
         let commands = Command::names().map(str::to_owned).collect();
@@ -83,7 +111,7 @@ impl Completer for Words {
                 let (start, files) = FilenameCompleter::new().complete_path(line, at)?;
                 return Ok((start, files.into_iter().map(|file| file.replacement).collect()));
             }
-            Some((Ok(Command::Show), rest)) if rest.is_empty() => &self.stages,
+            Some((Ok(Command::Show), [])) => &self.stages,
             _ if before.ends_with('.') => &self.fields,
             _ => &self.names,
         };

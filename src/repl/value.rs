@@ -30,7 +30,9 @@ impl<'heap> Printer<'_, 'heap> {
         match value {
             Value::Int(int) => self.out += &int.to_string(),
             Value::Pointer(None) => self.out += "nil",
-            Value::Pointer(Some(string)) if ty == TypeId::STRING => self.string(string.contents().bytes),
+            Value::Pointer(Some(string)) if ty == TypeId::STRING => {
+                self.string(string.contents().bytes)
+            }
             Value::Pointer(Some(object)) if self.path.contains(&object) => self.out += "<cycle>",
             Value::Pointer(Some(object)) => {
                 self.path.push(object);

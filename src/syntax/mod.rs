@@ -17,7 +17,7 @@ pub use builder::{Builder, Counts};
 pub use lexer::{Token, lexer};
 pub use outline::{Opening, Outline, keywords};
 pub use parser::{MAX_DEPTH, Parsed, parse, starts_with_declaration};
-pub use show::{show_ast, show_function, show_tokens, show_tokens_in};
+pub use show::{show_ast, show_declarations, show_function, show_tokens, show_tokens_in};
 pub use strings::quote;
 pub use unparse::unparse;
 

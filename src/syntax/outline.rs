@@ -8,6 +8,8 @@ use super::lexer::{KEYWORDS, Token, lexer};
 pub enum Opening {
     /// Only white space and comments.
     Blank,
+    /// A comment that the line does not close.
+    Comment,
     Function,
     Type,
     Var,
@@ -20,8 +22,10 @@ pub enum Opening {
 impl Opening {
     pub fn of(line: &[u8]) -> Self {
         use Token::*;
-        match lexer(line, 0).next() {
+        let mut tokens = lexer(line, 0);
+        match tokens.next() {
             None => Self::Blank,
+            Some(Err(())) if tokens.slice().starts_with(b"/*") => Self::Comment,
             Some(Ok(Function)) => Self::Function,
             Some(Ok(Type)) => Self::Type,
             Some(Ok(Var)) => Self::Var,

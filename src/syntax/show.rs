@@ -47,9 +47,16 @@ pub fn show_ast(ast: &Exp) -> String {
 
 /// The same, for one function.
 pub fn show_function(dec: &FunDec) -> String {
-    let mut printer = Printer(Lines::default());
-    printer.dec(&Dec::Functions(std::slice::from_ref(dec)));
-    printer.0.finish()
+    show_declarations(&[Dec::Functions(std::slice::from_ref(dec))])
+}
+
+pub fn show_declarations(decs: &[Dec]) -> String {
+    let show = |dec| {
+        let mut printer = Printer(Lines::default());
+        printer.dec(dec);
+        printer.0.finish()
+    };
+    decs.iter().map(show).collect()
 }
 
 struct Printer(Lines);
