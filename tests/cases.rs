@@ -37,6 +37,14 @@ const CONFIGURATIONS: &[Configuration] = &[
         stress: Some(7),
         ..run("mips-linux-strained", "--target mips-linux -O2 --verify --registers=6")
     },
+    run("llvm-O2", "--target llvm -O2"),
+    run("llvm-O0", "--target llvm -O0"),
+    Configuration {
+        mode: Mode::Executable,
+        stress: Some(7),
+        within: "traps",
+        ..run("llvm-strained", "--target llvm -O2")
+    },
     Configuration { mode: Mode::Interpret, ..run("interpreter", "") },
 ];
 

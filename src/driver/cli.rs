@@ -3,7 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::failure::misuse;
@@ -41,9 +42,19 @@ impl Cli {
             Ok(cli) if cli.file.as_ref().is_none_or(|file| file.exists()) => Ok(cli),
             parsed => match misplaced_command() {
                 Some(advice) => Err(misuse(advice)),
-                None => Ok(parsed?),
+                None => parsed.map_err(reword),
             },
         }
+    }
+}
+
+/// The parser takes a second file for a command.
+fn reword(error: clap::Error) -> Error {
+    match error.get(ContextKind::InvalidSubcommand) {
+        Some(word) if error.kind() == ErrorKind::ArgumentConflict => {
+            misuse(format!("unexpected argument `{word}`; tigerc builds one file at a time"))
+        }
+        _ => error.into(),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -30,16 +30,27 @@ pub fn completions(shell: Shell) -> Vec<u8> {
 
 /// One page, with a section for each command.
 pub fn page() -> Result<Vec<u8>> {
-    let definition = Cli::command().disable_help_subcommand(true);
+    let definition = Cli::command();
+    let is_shared = |argument: &Arg| definition.get_arguments().any(|main| main.get_help() == argument.get_help());
     let (man, mut page) = (Man::new(definition.clone()), Vec::new());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     page.extend(SYNOPSIS.bytes());
     man.render_options_section(&mut page)?;
     for command in definition.get_subcommands() {
-        let (man, mut part) = (Man::new(command.clone().disable_help_flag(true)), Vec::new());
-        writeln!(page, ".SH \"TIGERC {}\"", command.get_name().to_uppercase())?;
+        let name = command.get_name();
+        writeln!(page, ".SH \"tigerc {name}\"")?;
+        let shared = command.get_arguments().filter(|&argument| is_shared(argument) && !argument.is_hide_set());
+        let shared: Vec<_> = shared.map(spelling).collect();
+        let own = command.clone().disable_help_flag(true).mut_args(|argument| {
+            let hidden = argument.is_hide_set() || is_shared(&argument);
+            argument.hide(hidden)
+        });
+        let (man, mut part) = (Man::new(own), Vec::new());
         man.render_description_section(&mut part)?;
+        if !shared.is_empty() {
+            writeln!(part, ".PP\nIt takes these options from above: {}.", shared.join(", "))?;
+        }
         if command.get_arguments().next().is_some() {
             man.render_options_section(&mut part)?;
         }
@@ -48,4 +59,10 @@ pub fn page() -> Result<Vec<u8>> {
     }
     page.extend(include_str!("manual.roff").bytes());
     Ok(page)
+}
+
+fn spelling(option: &Arg) -> String {
+    let long = option.get_long().map(|long| format!("--{long}"));
+    let spelling = long.or(option.get_short().map(|short| format!("-{short}")));
+    spelling.unwrap_or_default().replace('-', "\\-")
 }

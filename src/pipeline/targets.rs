@@ -88,8 +88,8 @@ fn listing(
     let function = target.munch(&program.functions[position]);
     match stage {
         MachineStage::Instructions => listing.instructions(&function),
-        MachineStage::Liveness => listing.liveness(&function),
-        MachineStage::Interference => listing.interference(&function),
+        MachineStage::Liveness => listing.liveness(function),
+        MachineStage::Interference => listing.interference(function),
         MachineStage::Colouring => listing.colouring(function, options.allocator),
     }
 }

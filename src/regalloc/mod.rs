@@ -74,6 +74,15 @@ pub fn allocate<I: Instruction>(function: &mut Function<I>, palette: &Palette) {
     allocate_with(function, palette, |_, graph| colour(graph, palette, |_| {}));
 }
 
+/// Where very many temps are live at once, spills most of them before anything lists them in pairs.
+fn spill_crowd<I: Instruction>(function: &mut Function<I>, spiller: &mut Spiller) -> usize {
+    let crowd = intervals::crowd(function);
+    if !crowd.is_empty() {
+        spiller.spill_everywhere(function, &crowd);
+    }
+    crowd.len()
+}
+
 /// Allocates with any way of colouring a graph, which is called once for each round.
 pub fn allocate_with<I: Instruction>(
     function: &mut Function<I>,
@@ -82,10 +91,7 @@ pub fn allocate_with<I: Instruction>(
 ) {
     let mut spiller = Spiller::default();
     let early = early::separate(function, palette);
-    let crowd = intervals::crowd(function);
-    if !crowd.is_empty() {
-        spiller.spill_everywhere(function, &crowd);
-    }
+    spill_crowd(function, &mut spiller);
     let colouring = loop {
         let liveness = Liveness::new(function);
         let mut graph = Graph::new(function, &liveness, palette, spiller.pinned());

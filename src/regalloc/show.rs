@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::exact::Instance;
-use super::{Graph, LiveSet, Liveness, Palette, allocate_with, colour};
+use super::{Graph, LiveSet, Liveness, Palette, Spiller, allocate_with, colour, spill_crowd};
 use crate::codegen::{Allocator, Function, Location, Reg, RegSet, Target};
 use crate::ir::{Globals, Temp, Temps};
 use crate::tac::Block;
@@ -16,11 +16,14 @@ pub struct Listing<'a, T> {
 
 impl<T: Target> Listing<'_, T> {
     pub fn instructions(&self, function: &Function<T::Instr>) -> String {
-        self.annotated(function, |_| Vec::new())
+        let mut out = self.heading(function);
+        self.blocks(function, |_| Vec::new(), &mut out);
+        out
     }
 
     /// Each label and instruction, with what is live after it.
-    pub fn liveness(&self, function: &Function<T::Instr>) -> String {
+    pub fn liveness(&self, mut function: Function<T::Instr>) -> String {
+        let (mut out, function) = (self.uncrowded(&mut function), &function);
         let liveness = Liveness::new(function);
         let mut live = LiveSet::new(function.temps.len());
         let note = |live: &LiveSet| {
@@ -29,7 +32,7 @@ impl<T: Target> Listing<'_, T> {
             let regs = temps.into_iter().map(Reg::from).chain(live.machine.iter());
             format!("live:{}", self.list(&function.temps, regs))
         };
-        self.annotated(function, |block| {
+        let notes = |block| {
             live.reset(&liveness.live_out[block]);
             let mut notes = vec![note(&live)];
             for line in function.blocks[block].lines.iter().rev() {
@@ -37,12 +40,15 @@ impl<T: Target> Listing<'_, T> {
                 notes.push(note(&live));
             }
             notes
-        })
+        };
+        self.blocks(function, notes, &mut out);
+        out
     }
 
-    pub fn interference(&self, function: &Function<T::Instr>) -> String {
+    pub fn interference(&self, mut function: Function<T::Instr>) -> String {
+        let (mut out, function) = (self.uncrowded(&mut function), &function);
         let graph = Graph::new(function, &Liveness::new(function), &self.palette, &[]);
-        let (temps, mut out) = (&function.temps, self.heading(function));
+        let temps = &function.temps;
         for temp in graph.temps() {
             let machine: RegSet = self.palette.class(temps[temp].kind) - graph.nodes[temp].allowed;
             let others = graph.neighbours(temp).iter().map(|&other| other.into());
@@ -95,14 +101,17 @@ impl<T: Target> Listing<'_, T> {
         format!("function {}\n", self.globals.signatures[function.id].label)
     }
 
-    fn annotated(
-        &self,
-        function: &Function<T::Instr>,
-        notes: impl FnMut(Block) -> Vec<String>,
-    ) -> String {
-        let mut out = self.heading(function);
-        self.blocks(function, notes, &mut out);
-        out
+    /// Spills what the allocator spills before its first round, and gives a heading that says so.
+    fn uncrowded(&self, function: &mut Function<T::Instr>) -> String {
+        let mut heading = self.heading(function);
+        let spilled = spill_crowd(function, &mut Spiller::default());
+        if spilled > 0 {
+            let _ = writeln!(
+                heading,
+                "# too much is live at once, so {spilled} temps are spilled first"
+            );
+        }
+        heading
     }
 
     /// `notes` gives a block's comments from its last instruction back to its label, or none.

@@ -20,22 +20,27 @@ pub(super) fn opening(module: &Module) -> String {
 
     let data = Data::of(module.program);
     data.strings.iter().for_each(|&id| string(id, &globals.strings[id], &mut out));
-    let variable = |&place: &Place| Value::Static(place, globals);
-    for (places, start) in [(&data.ints, "i32 0"), (&data.roots, "i8* null")] {
-        for variable in places.iter().map(variable) {
-            let _ = writeln!(out, "{variable} = internal global {start}");
-        }
-    }
-    let roots: Vec<_> = data.roots.iter().map(|root| format!("i8** {}", variable(root))).collect();
     string("file", file, &mut out);
+    for &place in &data.ints {
+        let _ = writeln!(out, "{} = internal global i32 0", Value::Static(place, globals));
+    }
+    // The static variables that hold pointers lie side by side, where the collector updates them.
+    let (count, file) = (data.roots.len(), StringType(file.len()));
+    let _ = writeln!(out, "@roots = internal global [{count} x i8*] zeroinitializer");
+    for (position, &place) in data.roots.iter().enumerate() {
+        let _ = writeln!(
+            out,
+            "{} = private alias i8*, getelementptr inbounds \
+             ([{count} x i8*], [{count} x i8*]* @roots, i32 0, i32 {position})",
+            Value::Static(place, globals)
+        );
+    }
 
-    let (count, file) = (roots.len(), StringType(file.len()));
     let (heap, stack) = (module.options.heap_size, module.options.stack_size);
-    let _ = writeln!(out, "@roots = private constant [{count} x i8**] [{}]", roots.join(", "));
     let _ = writeln!(
         out,
-        "@tiger_program = constant {{ void ()*, [{count} x i8**]*, i64, i64, i64, {file}* }} {{\n  \
-         void ()* @tiger_main, [{count} x i8**]* @roots, i64 {count}, i64 {heap}, i64 {stack},\n  \
+        "@tiger_program = constant {{ void ()*, [{count} x i8*]*, i64, i64, i64, {file}* }} {{\n  \
+         void ()* @tiger_main, [{count} x i8*]* @roots, i64 {count}, i64 {heap}, i64 {stack},\n  \
          {file}* @file\n}}"
     );
     out
