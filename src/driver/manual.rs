@@ -31,7 +31,9 @@ pub fn completions(shell: Shell) -> Vec<u8> {
 /// One page, with a section for each command.
 pub fn page() -> Result<Vec<u8>> {
     let definition = Cli::command();
-    let is_shared = |argument: &Arg| definition.get_arguments().any(|main| main.get_help() == argument.get_help());
+    let is_shared = |argument: &Arg| {
+        definition.get_arguments().any(|main| main.get_help() == argument.get_help())
+    };
     let (man, mut page) = (Man::new(definition.clone()), Vec::new());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
@@ -40,7 +42,9 @@ pub fn page() -> Result<Vec<u8>> {
     for command in definition.get_subcommands() {
         let name = command.get_name();
         writeln!(page, ".SH \"tigerc {name}\"")?;
-        let shared = command.get_arguments().filter(|&argument| is_shared(argument) && !argument.is_hide_set());
+        let shared = command
+            .get_arguments()
+            .filter(|&argument| is_shared(argument) && !argument.is_hide_set());
         let shared: Vec<_> = shared.map(spelling).collect();
         let own = command.clone().disable_help_flag(true).mut_args(|argument| {
             let hidden = argument.is_hide_set() || is_shared(&argument);
