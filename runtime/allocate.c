@@ -96,7 +96,7 @@ INLINE Object *new_array(uint32_t header, int32_t length, size_t element_size, W
         /* Pairs of words, from the end: an odd one out lands on the header. */
         const Word pair[2] = {pattern, pattern};
         for (size_t end = size; end > SEQUENCE_HEADER; end -= sizeof pair)
-            __builtin_memcpy((Byte *)array + end - sizeof pair, pair, sizeof pair);
+            __builtin_memcpy(ALIGNED((Byte *)array + end - sizeof pair), pair, sizeof pair);
     }
     array->header = header;
     array->length = length;

@@ -47,8 +47,8 @@ INLINE void move_object(Object *to, Object *from, size_t size) {
     AnyWord *target = (AnyWord *)to, *source = (AnyWord *)from;
     if (size <= 4 * WORD && size >= 2 * WORD) {
         size_t last = size / WORD - 2;
-        __builtin_memcpy(target + last, source + last, 2 * WORD);
-        __builtin_memcpy(target, source, 2 * WORD);
+        __builtin_memcpy(ALIGNED(target + last), ALIGNED(source + last), 2 * WORD);
+        __builtin_memcpy(ALIGNED(target), ALIGNED(source), 2 * WORD);
     } else if (size < LONG_COPY) {
         for (size_t i = 0; i < size / WORD; i++) {
             Word word = source[i];

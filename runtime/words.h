@@ -18,6 +18,9 @@
 /* Keeps a pointer in a register or on the stack up to here, where the collector will find it. */
 #define KEEP_ALIVE(pointer) __asm__ volatile("" : : "g"(pointer))
 
+/* Lets a processor that needs alignment move whole words at this address. */
+#define ALIGNED(pointer) __builtin_assume_aligned(pointer, sizeof(void *))
+
 typedef unsigned char Byte;
 typedef unsigned long Word;
 typedef Word __attribute__((may_alias)) AnyWord;

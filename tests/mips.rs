@@ -311,7 +311,8 @@ fn fields_and_elements_past_32_kilobytes() {
 #[test]
 fn large_code_and_data_get_the_flags_that_they_need() {
     need_tools!();
-    let body = numbered(3000, ";", |i| format!("x := x * {} + size(\"{i:030}\")", i as i32 * 43 - 65536));
+    let body =
+        numbered(3000, ";", |i| format!("x := x * {} + size(\"{i:030}\")", i as i32 * 43 - 65536));
     let text = with_lists(ONE, &format!("let var x := one in {body}; churn(one); printi(x) end"));
     let x = (0..3000).fold(1i32, |x, i| x.wrapping_mul(i * 43 - 65536).wrapping_add(30));
     let file = SpimFile::new(&text, "-O0");
@@ -332,7 +333,8 @@ fn a_full_stack_or_heap_is_reported_within_the_limits_of_plain_spim() {
                                   if i = 150 then print(\"600 KB\"));
          while kept <> nil do (printi(kept.data[0]); kept := kept.next)",
     );
-    for (options, flags) in [("-O0", &[][..]), ("-O0 --heap 2M --stack 1M", &["-ldata", "-lstack"])] {
+    for (options, flags) in [("-O0", &[][..]), ("-O0 --heap 2M --stack 1M", &["-ldata", "-lstack"])]
+    {
         let file = SpimFile::new(&deep, options);
         assert_eq!(file.flag_names(), flags);
         file.run("true").fails("7000", "stack overflow");
@@ -349,7 +351,8 @@ fn a_full_stack_or_heap_is_reported_within_the_limits_of_plain_spim() {
 #[test]
 fn run_allows_more_than_plain_spim() {
     need_tools!();
-    let body = "printi(depth(50000 + one)); printi((let var a := ints[1000000] of 0 in a[one] end))";
+    let body =
+        "printi(depth(50000 + one)); printi((let var a := ints[1000000] of 0 in a[one] end))";
     prints_everywhere(&with_lists(&format!("{ONE} {DEEP}"), body), "500010");
 }
 
@@ -373,7 +376,9 @@ fn the_collector_and_the_strings_work_on_32_bits() {
     let expected = library.run("$TIGERC run --interpret p.tig").stdout;
     library.run("$TIGERC run p.tig --target mips-linux").prints(&expected);
     for level in LEVELS {
-        graph.run(&format!("echo 1500 | $TIGERC run p.tig --target spim {level}")).prints("intact\n");
+        graph
+            .run(&format!("echo 1500 | $TIGERC run p.tig --target spim {level}"))
+            .prints("intact\n");
         let stressed = format!("TIGER_GC_STRESS=3 $TIGERC run p.tig --target mips-linux {level}");
         graph.run(&format!("echo 1500 | {stressed}")).prints("intact\n");
     }

@@ -674,26 +674,25 @@ rt.L98:
 	addiu	$sp, $sp, 24
 	jr	$ra
 
-rt.evacuate:	# 131 instructions
-	addiu	$sp, $sp, -64
-	sw	$ra, 60($sp)
-	sw	$s5, 56($sp)
-	sw	$s4, 52($sp)
-	sw	$s3, 48($sp)
-	sw	$s2, 44($sp)
-	sw	$s1, 40($sp)
-	sw	$s0, 36($sp)
-	move	$s3, $a0
-	move	$s2, $a1
+rt.evacuate:	# 130 instructions
+	addiu	$sp, $sp, -56
+	sw	$ra, 52($sp)
+	sw	$s4, 48($sp)
+	sw	$s3, 44($sp)
+	sw	$s2, 40($sp)
+	sw	$s1, 36($sp)
+	sw	$s0, 32($sp)
+	move	$s2, $a0
+	move	$s3, $a1
 	addiu	$a0, $sp, 16
 	jal	rt.layout_of
 	lw	$s4, 16($sp)
-	srl	$s5, $s4, 2
+	srl	$s0, $s4, 2
 	sltiu	$v0, $s4, 68
 	la	$s1, rt.size_classes
 	beq	$v0, $zero, rt.L104
 	li	$v0, 24
-	mul	$v1, $s5, $v0
+	mul	$v1, $s0, $v0
 	addu	$s1, $v1, $s1
 rt.L105:
 	lw	$v0, 0($s1)
@@ -710,26 +709,25 @@ rt.L109:
 	or	$v1, $v1, $v0
 	sw	$v1, 0($a0)
 	clz	$v0, $v0
-	li	$s0, 31
-	subu	$s0, $s0, $v0
+	li	$a0, 31
+	subu	$a0, $a0, $v0
 	lw	$v1, 12($s1)
 	lw	$v0, 8($s1)
-	mul	$a0, $s0, $v1
-	addu	$s0, $a0, $v0
-	bne	$s0, $zero, rt.L119
+	mul	$a1, $a0, $v1
+	addu	$a0, $a1, $v0
+	bne	$a0, $zero, rt.L119
 rt.L107:
-	move	$a0, $s2
-	lw	$ra, 60($sp)
-	lw	$s5, 56($sp)
-	lw	$s4, 52($sp)
-	lw	$s3, 48($sp)
-	lw	$s2, 44($sp)
-	lw	$s1, 40($sp)
-	lw	$s0, 36($sp)
-	addiu	$sp, $sp, 64
+	move	$a0, $s3
+	lw	$ra, 52($sp)
+	lw	$s4, 48($sp)
+	lw	$s3, 44($sp)
+	lw	$s2, 40($sp)
+	lw	$s1, 36($sp)
+	lw	$s0, 32($sp)
+	addiu	$sp, $sp, 56
 	j	rt.keep_in_place
 rt.L104:
-	addiu	$v0, $s5, -1
+	addiu	$v0, $s0, -1
 	clz	$a0, $v0
 	li	$v1, 29
 	subu	$v1, $v1, $a0
@@ -744,7 +742,7 @@ rt.L104:
 	addu	$s1, $a0, $s1
 	b	rt.L105
 rt.L106:
-	move	$a1, $s5
+	move	$a1, $s0
 	move	$a0, $s1
 	jal	rt.refill_class
 	bne	$v0, $zero, rt.L109
@@ -753,32 +751,25 @@ rt.L119:
 	addiu	$v0, $s4, -8
 	sltiu	$v0, $v0, 9
 	beq	$v0, $zero, rt.L110
-	addiu	$a0, $s5, -2
-	sll	$a0, $a0, 2
-	li	$a2, 8
-	addu	$a1, $s2, $a0
-	addu	$a0, $s0, $a0
-	jal	rt.memcpy
-	li	$a2, 8
-rt.L121:
-	move	$a1, $s2
-	move	$a0, $s0
-	jal	rt.memcpy
-	b	rt.L111
-rt.L110:
-	sltiu	$v0, $s4, 512
-	beq	$v0, $zero, rt.L112
-	sll	$a1, $s5, 2
-	move	$v0, $zero
-rt.L113:
-	bne	$a1, $v0, rt.L114
+	addiu	$s0, $s0, -2
+	sll	$s0, $s0, 2
+	addu	$v0, $a0, $s0
+	addu	$s0, $s3, $s0
+	lw	$v1, 0($s0)
+	sw	$v1, 0($v0)
+	lw	$v1, 4($s0)
+	sw	$v1, 4($v0)
+	lw	$v0, 0($s3)
+	sw	$v0, 0($a0)
+	lw	$v0, 4($s3)
+	sw	$v0, 4($a0)
 rt.L111:
-	lw	$v0, 0($s2)
+	lw	$v0, 0($s3)
 	ori	$v0, $v0, 0x6
-	sw	$v0, 0($s0)
-	addiu	$v0, $s0, 1
-	sw	$v0, 0($s2)
-	sw	$s0, 0($s3)
+	sw	$v0, 0($a0)
+	addiu	$v0, $a0, 1
+	sw	$v0, 0($s3)
+	sw	$a0, 0($s2)
 	la	$v1, rt.traced
 	lw	$v0, 0($v1)
 	addu	$v0, $v0, $s4
@@ -787,35 +778,41 @@ rt.L111:
 	lw	$v1, 24($sp)
 	sltu	$v0, $v0, $v1
 	beq	$v0, $zero, rt.L103
-	move	$a0, $s0
-	lw	$ra, 60($sp)
-	lw	$s5, 56($sp)
-	lw	$s4, 52($sp)
-	lw	$s3, 48($sp)
-	lw	$s2, 44($sp)
-	lw	$s1, 40($sp)
-	lw	$s0, 36($sp)
-	addiu	$sp, $sp, 64
+	lw	$ra, 52($sp)
+	lw	$s4, 48($sp)
+	lw	$s3, 44($sp)
+	lw	$s2, 40($sp)
+	lw	$s1, 36($sp)
+	lw	$s0, 32($sp)
+	addiu	$sp, $sp, 56
 	j	rt.push_grey
-rt.L114:
-	addu	$v1, $s2, $v0
+rt.L110:
+	sltiu	$v0, $s4, 512
+	beq	$v0, $zero, rt.L112
+	sll	$s0, $s0, 2
+	move	$v0, $zero
+rt.L113:
+	beq	$s0, $v0, rt.L111
+	addu	$v1, $s3, $v0
 	lw	$v1, 0($v1)
-	addu	$a0, $s0, $v0
-	sw	$v1, 0($a0)
+	addu	$a1, $a0, $v0
+	sw	$v1, 0($a1)
 	addiu	$v0, $v0, 4
 	b	rt.L113
 rt.L112:
 	move	$a2, $s4
-	b	rt.L121
+	move	$a1, $s3
+	jal	rt.memcpy
+	move	$a0, $v0
+	b	rt.L111
 rt.L103:
-	lw	$ra, 60($sp)
-	lw	$s5, 56($sp)
-	lw	$s4, 52($sp)
-	lw	$s3, 48($sp)
-	lw	$s2, 44($sp)
-	lw	$s1, 40($sp)
-	lw	$s0, 36($sp)
-	addiu	$sp, $sp, 64
+	lw	$ra, 52($sp)
+	lw	$s4, 48($sp)
+	lw	$s3, 44($sp)
+	lw	$s2, 40($sp)
+	lw	$s1, 36($sp)
+	lw	$s0, 32($sp)
+	addiu	$sp, $sp, 56
 	jr	$ra
 
 rt.try_allocate:	# 223 instructions
@@ -834,33 +831,33 @@ rt.try_allocate:	# 223 instructions
 	move	$s3, $a2
 	sltiu	$v0, $a0, 1025
 	la	$s1, rt.nursery
-	beq	$v0, $zero, rt.L168
+	beq	$v0, $zero, rt.L167
 	la	$s2, tiger_state
 	sltiu	$s4, $a0, 129
 	li	$s5, 2048
 	li	$s6, 1
-rt.L123:
+rt.L122:
 	lw	$a3, 12($s1)
 	lw	$v0, 0($s2)
 	subu	$v0, $a3, $v0
 	sltu	$v0, $v0, $s0
-	beq	$v0, $zero, rt.L137
+	beq	$v0, $zero, rt.L136
 	jal	rt.close_run
 	lw	$t3, 8($s1)
-	bne	$t3, $zero, rt.L138
-rt.L144:
-	beq	$s3, $zero, rt.L140
+	bne	$t3, $zero, rt.L137
+rt.L143:
+	beq	$s3, $zero, rt.L139
 	lw	$v0, 16($s1)
 	lw	$v1, rt.pace+4
 	sltu	$v0, $v0, $v1
-	beq	$v0, $zero, rt.L126
-rt.L140:
-	bne	$s4, $zero, rt.L134
+	beq	$v0, $zero, rt.L125
+rt.L139:
+	bne	$s4, $zero, rt.L133
 	jal	rt.available_blocks
-	bne	$v0, $zero, rt.L135
-rt.L134:
+	bne	$v0, $zero, rt.L134
+rt.L133:
 	lw	$v0, 4($s1)
-	beq	$v0, $zero, rt.L135
+	beq	$v0, $zero, rt.L134
 	lw	$v1, 0($v0)
 	sw	$v1, 4($s1)
 	la	$a0, rt.heap
@@ -874,7 +871,7 @@ rt.L134:
 	lw	$a0, 0($a0)
 	addu	$v1, $a0, $v1
 	move	$a0, $v1
-rt.L136:
+rt.L135:
 	sw	$a0, 0($s2)
 	sw	$v1, 12($s1)
 	sw	$v1, 4($s2)
@@ -886,19 +883,19 @@ rt.L136:
 	lw	$v0, 16($s1)
 	addu	$v0, $v0, $v1
 	sw	$v0, 16($s1)
-	b	rt.L123
-rt.L168:
+	b	rt.L122
+rt.L167:
 	move	$s5, $a1
 	lw	$s2, 16($s1)
-	beq	$s2, $zero, rt.L124
+	beq	$s2, $zero, rt.L123
 	addu	$v0, $s2, $a0
 	lw	$v1, rt.pace+4
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L124
-	beq	$a2, $zero, rt.L124
-rt.L126:
+	beq	$v0, $zero, rt.L123
+	beq	$a2, $zero, rt.L123
+rt.L125:
 	move	$v0, $zero
-rt.L122:
+rt.L121:
 	lw	$ra, 68($sp)
 	lw	$fp, 64($sp)
 	lw	$s7, 60($sp)
@@ -911,12 +908,12 @@ rt.L122:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 72
 	jr	$ra
-rt.L124:
+rt.L123:
 	addiu	$s3, $s0, 2047
 	srl	$s7, $s3, 11
 	jal	rt.available_blocks
 	sltu	$v0, $v0, $s7
-	bne	$v0, $zero, rt.L126
+	bne	$v0, $zero, rt.L125
 	la	$fp, rt.heap
 	lw	$v1, 20($fp)
 	lw	$v0, 24($fp)
@@ -925,17 +922,17 @@ rt.L124:
 	lw	$a2, 4($fp)
 	lw	$a3, 32($fp)
 	move	$a0, $v0
-rt.L127:
+rt.L126:
 	addu	$v1, $s7, $a0
 	sltu	$a1, $v0, $v1
-	bne	$a1, $zero, rt.L129
+	bne	$a1, $zero, rt.L128
 	sw	$v1, 24($fp)
 	move	$a3, $zero
 	li	$a2, 2
 	move	$a1, $s7
 	jal	rt.claim_blocks
 	move	$s6, $v0
-	beq	$v0, $zero, rt.L126
+	beq	$v0, $zero, rt.L125
 	lw	$s4, 36($fp)
 	subu	$s4, $v0, $s4
 	sra	$s4, $s4, 5
@@ -944,8 +941,8 @@ rt.L127:
 	addu	$s7, $s7, $s4
 	sll	$s7, $s7, 11
 	li	$t0, 1
-rt.L130:
-	bne	$v1, $s7, rt.L132
+rt.L129:
+	bne	$v1, $s7, rt.L131
 	sll	$v1, $s4, 4
 	addu	$v1, $v1, $s4
 	andi	$v1, $v1, 0x3f
@@ -955,9 +952,9 @@ rt.L130:
 	and	$s3, $s3, $v0
 	subu	$s0, $s3, $s0
 	sltu	$s0, $s0, $v1
-	bne	$s0, $zero, rt.L133
+	bne	$s0, $zero, rt.L132
 	sh	$v1, 22($s6)
-rt.L133:
+rt.L132:
 	lw	$v0, 0($s1)
 	sw	$v0, 0($s6)
 	sw	$s6, 0($s1)
@@ -977,18 +974,18 @@ rt.L133:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 72
 	j	rt.object_at
-rt.L129:
+rt.L128:
 	sltu	$v1, $a2, $v1
-	bne	$v1, $zero, rt.L126
+	bne	$v1, $zero, rt.L125
 	addu	$v1, $a3, $v0
 	lbu	$v1, 0($v1)
 	addiu	$v0, $v0, 1
 	movn	$a0, $v0, $v1
-	b	rt.L127
-rt.L132:
-	beq	$s5, $zero, rt.L131
+	b	rt.L126
+rt.L131:
+	beq	$s5, $zero, rt.L130
 	lbu	$v0, 0($a3)
-	beq	$v0, $zero, rt.L131
+	beq	$v0, $zero, rt.L130
 	sw	$a3, 28($sp)
 	lw	$a0, 0($fp)
 	li	$a2, 2048
@@ -999,16 +996,16 @@ rt.L132:
 	li	$t0, 1
 	lw	$a3, 28($sp)
 	lw	$v1, 24($sp)
-rt.L131:
+rt.L130:
 	sb	$t0, 0($a3)
 	addiu	$a3, $a3, 32
 	addiu	$v1, $v1, 2048
-	b	rt.L130
-rt.L135:
+	b	rt.L129
+rt.L134:
 	li	$a1, 1
 	li	$a0, 1
 	jal	rt.take_block
-	beq	$v0, $zero, rt.L126
+	beq	$v0, $zero, rt.L125
 	sh	$s5, 24($v0)
 	la	$a0, rt.heap
 	lw	$v1, 36($a0)
@@ -1018,8 +1015,8 @@ rt.L135:
 	lw	$a0, 0($a0)
 	addu	$a0, $a0, $v1
 	addiu	$v1, $a0, 2048
-	b	rt.L136
-rt.L138:
+	b	rt.L135
+rt.L137:
 	la	$v0, rt.heap
 	lw	$v1, 36($v0)
 	subu	$t3, $t3, $v1
@@ -1029,30 +1026,30 @@ rt.L138:
 	addu	$v0, $v0, $v1
 	subu	$v0, $a3, $v0
 	srl	$v0, $v0, 2
-rt.L141:
+rt.L140:
 	sw	$v0, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t3
 	jal	rt.find_hole
-	beq	$v0, $zero, rt.L144
+	beq	$v0, $zero, rt.L143
 	sll	$a3, $v0, 2
 	lw	$a1, 16($sp)
 	sltu	$v1, $a3, $s0
-	beq	$v1, $zero, rt.L142
+	beq	$v1, $zero, rt.L141
 	addu	$v0, $v0, $a1
-	b	rt.L141
-rt.L142:
+	b	rt.L140
+rt.L141:
 	move	$a0, $t3
 	jal	rt.object_at
 	sw	$v0, 0($s2)
 	addu	$v0, $v0, $a3
 	sw	$v0, 12($s1)
 	sw	$v0, 4($s2)
-rt.L137:
+rt.L136:
 	lw	$v0, 0($s2)
 	addu	$s0, $v0, $s0
 	sw	$s0, 0($s2)
-	b	rt.L122
+	b	rt.L121
 
 rt.visit:	# 66 instructions
 	move	$t0, $a1
@@ -1063,34 +1060,34 @@ rt.visit:	# 66 instructions
 	srl	$v1, $v1, 11
 	lw	$t1, 4($a2)
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L181
-	bne	$t0, $zero, rt.L173
+	beq	$t1, $zero, rt.L180
+	bne	$t0, $zero, rt.L172
 	lw	$v0, 32($a2)
 	addu	$v0, $v0, $v1
 	lbu	$v1, 0($v0)
 	addiu	$v0, $v1, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L181
+	beq	$v0, $zero, rt.L180
 	lw	$v0, 0($a1)
 	andi	$a2, $v0, 0x1
-	beq	$a2, $zero, rt.L175
+	beq	$a2, $zero, rt.L174
 	addiu	$v0, $v0, -1
 	sw	$v0, 0($a0)
 	jr	$ra
-rt.L175:
+rt.L174:
 	andi	$v0, $v0, 0x4
-	bne	$v0, $zero, rt.L176
+	bne	$v0, $zero, rt.L175
 	li	$v0, 2
-	bne	$v1, $v0, rt.L184
-rt.L176:
+	bne	$v1, $v0, rt.L183
+rt.L175:
 	move	$a0, $a1
 	j	rt.keep_in_place
-rt.L173:
+rt.L172:
 	sll	$t1, $v1, 5
 	lw	$t0, 36($a2)
 	addu	$t0, $t0, $t1
 	lbu	$t1, 29($t0)
-	bne	$t1, $zero, rt.L178
+	bne	$t1, $zero, rt.L177
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	move	$a0, $v1
@@ -1098,14 +1095,14 @@ rt.L173:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
-rt.L178:
+rt.L177:
 	lw	$t1, 0($a1)
 	andi	$t2, $t1, 0x1
-	beq	$t2, $zero, rt.L179
+	beq	$t2, $zero, rt.L178
 	addiu	$t1, $t1, -1
 	sw	$t1, 0($a0)
 	jr	$ra
-rt.L179:
+rt.L178:
 	sll	$a3, $v1, 11
 	addu	$v0, $v0, $a3
 	subu	$v0, $a1, $v0
@@ -1122,10 +1119,10 @@ rt.L179:
 	lw	$v1, 0($v1)
 	srlv	$v0, $v1, $v0
 	andi	$v0, $v0, 0x1
-	bne	$v0, $zero, rt.L181
-rt.L184:
+	bne	$v0, $zero, rt.L180
+rt.L183:
 	j	rt.evacuate
-rt.L181:
+rt.L180:
 	jr	$ra
 
 rt.drain:	# 77 instructions
@@ -1139,11 +1136,11 @@ rt.drain:	# 77 instructions
 	move	$s3, $a0
 	move	$s4, $zero
 	la	$s2, rt.grey
-rt.L186:
+rt.L185:
 	lw	$v0, 4($s2)
 	lw	$v1, 0($s2)
 	sltu	$v1, $v1, $v0
-	bne	$v1, $zero, rt.L198
+	bne	$v1, $zero, rt.L197
 	la	$v1, rt.traced
 	lw	$v0, 4($v1)
 	addu	$v0, $v0, $s4
@@ -1156,61 +1153,61 @@ rt.L186:
 	lw	$s0, 32($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L198:
+rt.L197:
 	addiu	$v1, $v0, -4
 	sw	$v1, 4($s2)
 	lw	$t0, -4($v0)
 	andi	$v1, $t0, 0x3
-	bne	$v1, $zero, rt.L187
+	bne	$v1, $zero, rt.L186
 	move	$a1, $t0
 	addiu	$a0, $sp, 16
 	jal	rt.layout_of
 	lw	$s0, 20($sp)
 	lw	$s1, 24($sp)
 	subu	$v0, $s1, $s0
-	beq	$s3, $zero, rt.L188
-rt.L201:
+	beq	$s3, $zero, rt.L187
+rt.L200:
 	slti	$v0, $v0, 129
-	bne	$v0, $zero, rt.L189
+	bne	$v0, $zero, rt.L188
 	lw	$v1, 4($s2)
 	lw	$v0, 8($s2)
 	subu	$v0, $v0, $v1
 	slti	$v0, $v0, 5
-	bne	$v0, $zero, rt.L189
+	bne	$v0, $zero, rt.L188
 	sw	$s1, 0($v1)
 	addiu	$s1, $s0, 128
 	addiu	$v0, $v1, 8
 	sw	$v0, 4($s2)
 	addiu	$v0, $s0, 130
 	sw	$v0, 4($v1)
-rt.L189:
+rt.L188:
 	subu	$v0, $s1, $s0
 	addu	$s4, $s4, $v0
-rt.L196:
+rt.L195:
 	sltu	$v0, $s0, $s1
-	beq	$v0, $zero, rt.L186
+	beq	$v0, $zero, rt.L185
 	move	$a1, $s3
 	move	$a0, $s0
 	jal	rt.visit
 	addiu	$s0, $s0, 4
-	b	rt.L196
-rt.L188:
+	b	rt.L195
+rt.L187:
 	lw	$v1, 0($t0)
 	ori	$v1, $v1, 0x2
 	sw	$v1, 0($t0)
-	b	rt.L201
-rt.L187:
+	b	rt.L200
+rt.L186:
 	li	$s0, -4
 	and	$s0, $t0, $s0
 	andi	$t0, $t0, 0x2
 	addiu	$s1, $s0, 4
-	beq	$t0, $zero, rt.L194
+	beq	$t0, $zero, rt.L193
 	addiu	$v1, $v0, -8
 	sw	$v1, 4($s2)
 	lw	$s1, -8($v0)
-rt.L194:
+rt.L193:
 	subu	$v0, $s1, $s0
-	b	rt.L201
+	b	rt.L200
 
 rt.drain_full:	# 2 instructions
 	li	$a0, 1
@@ -1232,29 +1229,29 @@ rt.say:	# 46 instructions
 	li	$t6, 37
 	li	$t5, 10
 	la	$t7, rt.LC0
-rt.L211:
+rt.L210:
 	lb	$v0, 0($t4)
-	beq	$v0, $t6, rt.L206
-	bne	$v0, $zero, rt.L207
-rt.L206:
+	beq	$v0, $t6, rt.L205
+	bne	$v0, $zero, rt.L206
+rt.L205:
 	subu	$a2, $t4, $a0
 	move	$a1, $a0
 	li	$a0, 2
 	jal	rt.write_all
 	lb	$v0, 0($t4)
-	beq	$v0, $zero, rt.L213
+	beq	$v0, $zero, rt.L212
 	addiu	$t8, $t3, 4
 	lw	$t3, 0($t3)
-	bgez	$t3, rt.L209
+	bgez	$t3, rt.L208
 	li	$a2, 1
 	move	$a1, $t7
 	li	$a0, 2
 	jal	rt.write_all
 	subu	$t3, $zero, $t3
-rt.L209:
+rt.L208:
 	addiu	$a1, $sp, 36
 	move	$a2, $a1
-rt.L210:
+rt.L209:
 	addiu	$a1, $a1, -1
 	divu	$zero, $t3, $t5
 	mfhi	$v0
@@ -1263,16 +1260,16 @@ rt.L210:
 	move	$v0, $t3
 	mflo	$t3
 	sltiu	$v0, $v0, 10
-	beq	$v0, $zero, rt.L210
+	beq	$v0, $zero, rt.L209
 	subu	$a2, $a2, $a1
 	li	$a0, 2
 	jal	rt.write_all
 	addiu	$a0, $t4, 1
 	move	$t3, $t8
-rt.L207:
+rt.L206:
 	addiu	$t4, $t4, 1
-	b	rt.L211
-rt.L213:
+	b	rt.L210
+rt.L212:
 	lw	$ra, 44($sp)
 	addiu	$sp, $sp, 48
 	jr	$ra
@@ -1305,11 +1302,11 @@ rt.fail_at:	# 34 instructions
 	addiu	$a1, $a1, 8
 	li	$a0, 2
 	jal	rt.write_all
-	blez	$t3, rt.L216
+	blez	$t3, rt.L215
 	addiu	$a1, $sp, 16
 	la	$a0, rt.LC1
 	jal	rt.say
-rt.L216:
+rt.L215:
 	addiu	$a1, $sp, 16
 	la	$a0, rt.LC2
 	jal	rt.say
@@ -1342,10 +1339,10 @@ rt.print_slowly:	# 13 instructions
 	move	$a1, $a0
 	li	$a0, 1
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L220
+	bne	$v0, $zero, rt.L219
 	la	$a0, rt.LC4
 	jal	rt.fail
-rt.L220:
+rt.L219:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -1360,7 +1357,7 @@ rt.print_int_slowly:	# 28 instructions
 	addiu	$a0, $sp, 27
 	move	$a1, $a0
 	li	$a3, 10
-rt.L225:
+rt.L224:
 	move	$t0, $a0
 	addiu	$a0, $a0, -1
 	divu	$zero, $v0, $a3
@@ -1370,12 +1367,12 @@ rt.L225:
 	move	$a2, $v0
 	mflo	$v0
 	sltiu	$a2, $a2, 10
-	beq	$a2, $zero, rt.L225
-	bgez	$v1, rt.L226
+	beq	$a2, $zero, rt.L224
+	bgez	$v1, rt.L225
 	li	$v0, 45
 	sb	$v0, -1($a0)
 	addiu	$a0, $t0, -2
-rt.L226:
+rt.L225:
 	subu	$a1, $a1, $a0
 	jal	rt.print_slowly
 	lw	$ra, 36($sp)
@@ -1401,23 +1398,23 @@ rt.fill_input:	# 24 instructions
 	lw	$a0, 16($v1)
 	lw	$v0, 20($v1)
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L235
+	bne	$a0, $zero, rt.L234
 	la	$a1, rt.input_buffer
 	li	$v0, 14
 	li	$a2, 256
 	syscall
-	bgez	$v0, rt.L233
+	bgez	$v0, rt.L232
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	la	$a0, rt.LC6
 	jal	rt.fail
-rt.L233:
+rt.L232:
 	sw	$a1, 16($v1)
 	addu	$a1, $a1, $v0
 	sw	$a1, 20($v1)
 	slt	$v0, $zero, $v0
 	jr	$ra
-rt.L235:
+rt.L234:
 	li	$v0, 1
 	jr	$ra
 
@@ -1449,10 +1446,10 @@ rt.pin_frames:	# 216 instructions
 	subu	$v0, $v0, $fp
 	srl	$v0, $v0, 1
 	sw	$v0, 8($s4)
-rt.L240:
+rt.L239:
 	lw	$v0, 44($fp)
 	sltu	$v0, $s2, $v0
-	bne	$v0, $zero, rt.L265
+	bne	$v0, $zero, rt.L264
 	move	$sp, $fp
 	lw	$ra, 92($sp)
 	lw	$fp, 88($sp)
@@ -1466,56 +1463,56 @@ rt.L240:
 	lw	$s0, 56($sp)
 	addiu	$sp, $sp, 96
 	jr	$ra
-rt.L265:
+rt.L264:
 	lw	$s1, 0($s2)
 	subu	$v1, $s1, $s3
 	lw	$v0, 52($fp)
 	sltu	$v0, $v0, $v1
-	beq	$v0, $zero, rt.L241
-rt.L244:
+	beq	$v0, $zero, rt.L240
+rt.L243:
 	addiu	$s2, $s2, 4
-	b	rt.L240
-rt.L241:
+	b	rt.L239
+rt.L240:
 	srl	$s7, $v1, 11
 	lw	$v0, 32($fp)
 	sltu	$v0, $s7, $v0
 	sw	$zero, 40($fp)
-	bne	$v0, $zero, rt.L242
-rt.L248:
+	bne	$v0, $zero, rt.L241
+rt.L247:
 	lw	$v0, 40($fp)
 	li	$v1, 1
-	beq	$v0, $v1, rt.L244
-rt.L243:
+	beq	$v0, $v1, rt.L243
+rt.L242:
 	lw	$s1, 0($s2)
 	addiu	$s1, $s1, -1
 	subu	$v1, $s1, $s3
 	srl	$s7, $v1, 11
 	lw	$v0, 32($fp)
 	sltu	$v0, $s7, $v0
-	beq	$v0, $zero, rt.L244
+	beq	$v0, $zero, rt.L243
 	li	$v0, 1
 	sw	$v0, 40($fp)
-rt.L242:
+rt.L241:
 	lw	$v0, 32($s6)
 	addu	$a0, $v0, $s7
 	lbu	$a0, 0($a0)
 	li	$v1, 6
-	bne	$a0, $v1, rt.L245
+	bne	$a0, $v1, rt.L244
 	lw	$a0, 36($s6)
 	sll	$a1, $s7, 5
 	addu	$a0, $a0, $a1
 	lw	$a0, 8($a0)
 	subu	$s7, $s7, $a0
-rt.L245:
+rt.L244:
 	addu	$v0, $v0, $s7
 	lbu	$v0, 0($v0)
 	lw	$v1, 96($fp)
-	bne	$v1, $zero, rt.L246
+	bne	$v1, $zero, rt.L245
 	addiu	$a0, $v0, -1
 	sltiu	$a0, $a0, 2
-	beq	$a0, $zero, rt.L248
+	beq	$a0, $zero, rt.L247
 	li	$v1, 2
-	beq	$v0, $v1, rt.L268
+	beq	$v0, $v1, rt.L267
 	sll	$v0, $s7, 11
 	sw	$v0, 36($fp)
 	addu	$s0, $s3, $v0
@@ -1525,14 +1522,14 @@ rt.L245:
 	lw	$a0, 44($s6)
 	addu	$a0, $a0, $v0
 	move	$s5, $a0
-rt.L250:
+rt.L249:
 	sll	$v0, $s7, 5
 	lw	$a1, 36($s6)
 	addu	$v0, $a1, $v0
 	sw	$v0, 48($fp)
 	lbu	$v0, 28($v0)
-	beq	$v0, $zero, rt.L253
-rt.L283:
+	beq	$v0, $zero, rt.L252
+rt.L282:
 	addiu	$s0, $s0, 1
 	addiu	$a0, $s0, -1
 	srl	$v0, $a0, 5
@@ -1541,13 +1538,13 @@ rt.L283:
 	subu	$a1, $zero, $s0
 	lw	$v0, 0($v0)
 	sllv	$v0, $v0, $a1
-rt.L285:
-	beq	$v0, $zero, rt.L261
+rt.L284:
+	beq	$v0, $zero, rt.L260
 	clz	$v0, $v0
 	subu	$s0, $s0, $v0
 	addiu	$a1, $s0, -1
-	beq	$s0, $zero, rt.L248
-rt.L249:
+	beq	$s0, $zero, rt.L247
+rt.L248:
 	move	$a0, $s7
 	jal	rt.object_at
 	move	$a0, $v0
@@ -1555,23 +1552,23 @@ rt.L249:
 	sw	$v0, 36($fp)
 	jal	rt.size_of
 	sltu	$s1, $s1, $v0
-	beq	$s1, $zero, rt.L248
+	beq	$s1, $zero, rt.L247
 	lw	$a0, 36($fp)
-	beq	$a0, $zero, rt.L248
+	beq	$a0, $zero, rt.L247
 	lw	$v0, 40($fp)
-	bne	$v0, $zero, rt.L264
+	bne	$v0, $zero, rt.L263
 	jal	rt.keep_in_place
 	lw	$v0, 8($s4)
 	addiu	$v0, $v0, 16
 	sw	$v0, 8($s4)
-	b	rt.L243
-rt.L246:
-	beq	$v0, $zero, rt.L248
+	b	rt.L242
+rt.L245:
+	beq	$v0, $zero, rt.L247
 	li	$v1, 2
-	beq	$v0, $v1, rt.L268
+	beq	$v0, $v1, rt.L267
 	li	$a0, 5
 	move	$a1, $zero
-	beq	$v0, $a0, rt.L249
+	beq	$v0, $a0, rt.L248
 	sll	$v1, $s7, 11
 	sw	$v1, 36($fp)
 	addu	$s0, $s3, $v1
@@ -1582,42 +1579,42 @@ rt.L246:
 	addu	$s5, $t1, $a0
 	move	$a0, $s5
 	li	$a1, 1
-	beq	$v0, $a1, rt.L250
+	beq	$v0, $a1, rt.L249
 	li	$a0, 4
-	bne	$v0, $a0, rt.L283
+	bne	$v0, $a0, rt.L282
 	lw	$v0, 36($s6)
 	sll	$a0, $s7, 5
 	addu	$v0, $v0, $a0
 	lhu	$v0, 20($v0)
 	divu	$zero, $s0, $v0
 	mflo	$s0
-	b	rt.L283
-rt.L253:
+	b	rt.L282
+rt.L252:
 	li	$a2, 64
 	move	$a1, $zero
 	jal	rt.memset
 	move	$t0, $zero
 	li	$t2, 1
-rt.L257:
+rt.L256:
 	sll	$a1, $t0, 2
 	lw	$v0, 36($fp)
 	addu	$a1, $a1, $v0
 	addu	$a1, $s3, $a1
 	lw	$v0, 0($a1)
 	andi	$v0, $v0, 0x1
-	beq	$v0, $zero, rt.L255
+	beq	$v0, $zero, rt.L254
 	move	$a1, $t0
 	move	$a0, $s7
 	jal	rt.next_marked
 	move	$t0, $v0
-rt.L256:
+rt.L255:
 	sltiu	$v0, $t0, 512
-	bne	$v0, $zero, rt.L257
+	bne	$v0, $zero, rt.L256
 	li	$v0, 1
 	lw	$v1, 48($fp)
 	sb	$v0, 28($v1)
-	b	rt.L283
-rt.L255:
+	b	rt.L282
+rt.L254:
 	srl	$v0, $t0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
@@ -1630,30 +1627,30 @@ rt.L255:
 	lw	$v0, 16($fp)
 	srl	$v0, $v0, 2
 	addu	$t0, $t0, $v0
-	b	rt.L256
-rt.L261:
+	b	rt.L255
+rt.L260:
 	li	$v0, -32
 	and	$s0, $a0, $v0
 	addiu	$a0, $s0, -1
-	beq	$s0, $zero, rt.L248
+	beq	$s0, $zero, rt.L247
 	srl	$v0, $a0, 5
 	sll	$v0, $v0, 2
 	addu	$v0, $s5, $v0
 	lw	$v0, 0($v0)
-	b	rt.L285
-rt.L268:
+	b	rt.L284
+rt.L267:
 	move	$a1, $zero
-	b	rt.L249
-rt.L264:
+	b	rt.L248
+rt.L263:
 	lw	$v0, 0($a0)
 	srl	$v0, $v0, 4
 	andi	$v0, $v0, 0x3fff
-	bne	$v0, $zero, rt.L244
+	bne	$v0, $zero, rt.L243
 	jal	rt.keep_in_place
 	lw	$v0, 8($s4)
 	addiu	$v0, $v0, 16
 	sw	$v0, 8($s4)
-	b	rt.L244
+	b	rt.L243
 
 rt.pin_registers_and_frames:	# 25 instructions
 	addiu	$sp, $sp, -56
@@ -1696,31 +1693,31 @@ rt.trace_heap:	# 61 instructions
 	sw	$zero, rt.traced
 	jal	rt.pin_registers_and_frames
 	move	$s0, $zero
-rt.L290:
+rt.L289:
 	lw	$v1, rt.program
 	lw	$v0, 8($v1)
 	sltu	$v0, $s0, $v0
-	bne	$v0, $zero, rt.L291
+	bne	$v0, $zero, rt.L290
 	jalr	$s2
-rt.L292:
+rt.L291:
 	la	$v1, rt.grey
 	lw	$v0, 12($v1)
-	bne	$v0, $zero, rt.L295
+	bne	$v0, $zero, rt.L294
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
 	lw	$s1, 20($sp)
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L291:
+rt.L290:
 	sll	$v0, $s0, 2
 	lw	$a0, 4($v1)
 	move	$a1, $s1
 	addu	$a0, $a0, $v0
 	jal	rt.visit
 	addiu	$s0, $s0, 1
-	b	rt.L290
-rt.L295:
+	b	rt.L289
+rt.L294:
 	lw	$s1, rt.heap+36
 	subu	$s1, $v0, $s1
 	sra	$s1, $s1, 5
@@ -1728,12 +1725,12 @@ rt.L295:
 	lw	$v0, 4($v0)
 	sw	$v0, 12($v1)
 	move	$a1, $zero
-rt.L298:
+rt.L297:
 	move	$a0, $s1
 	jal	rt.next_marked
 	move	$s0, $v0
 	sltiu	$v0, $v0, 512
-	beq	$v0, $zero, rt.L292
+	beq	$v0, $zero, rt.L291
 	move	$a1, $s0
 	move	$a0, $s1
 	jal	rt.object_at
@@ -1741,7 +1738,7 @@ rt.L298:
 	jal	rt.push_grey
 	jalr	$s2
 	addiu	$a1, $s0, 1
-	b	rt.L298
+	b	rt.L297
 
 rt.collect_minor:	# 106 instructions
 	addiu	$sp, $sp, -24
@@ -1758,8 +1755,8 @@ rt.collect_minor:	# 106 instructions
 	li	$t5, 5
 	li	$t7, 3
 	li	$t8, 2
-rt.L300:
-	bne	$t0, $zero, rt.L306
+rt.L299:
+	bne	$t0, $zero, rt.L305
 	sw	$zero, rt.nursery+8
 	sw	$zero, rt.nursery
 	sw	$zero, tiger_state
@@ -1776,18 +1773,18 @@ rt.L300:
 	lw	$v0, 4($v1)
 	srl	$v0, $v0, 1
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L307
+	bne	$a0, $zero, rt.L306
 	lw	$a0, 4($t2)
 	srl	$a0, $a0, 1
 	addu	$a0, $a0, $t1
 	lw	$v0, 0($v1)
 	srl	$a1, $v0, 2
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L308
+	beq	$a1, $zero, rt.L307
 	sll	$v0, $v0, 2
-rt.L313:
+rt.L312:
 	sw	$v0, 0($v1)
-rt.L309:
+rt.L308:
 	lw	$v0, 0($v1)
 	li	$a0, 32768
 	sltu	$a1, $v0, $a0
@@ -1801,11 +1798,11 @@ rt.L309:
 	sltu	$a0, $v0, $a0
 	movz	$v0, $a1, $a0
 	sw	$v0, 0($v1)
-rt.L307:
+rt.L306:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	j	rt.set_budget
-rt.L306:
+rt.L305:
 	la	$a3, rt.heap
 	lw	$a2, 36($a3)
 	subu	$a2, $t0, $a2
@@ -1813,13 +1810,13 @@ rt.L306:
 	move	$a1, $zero
 	move	$a0, $a2
 	jal	rt.next_marked
-	bne	$v0, $t6, rt.L301
+	bne	$v0, $t6, rt.L300
 	move	$a0, $a2
 	jal	rt.free_block
-rt.L302:
-	lw	$t0, 0($t0)
-	b	rt.L300
 rt.L301:
+	lw	$t0, 0($t0)
+	b	rt.L299
+rt.L300:
 	lw	$v0, 32($a3)
 	addu	$v0, $v0, $a2
 	lbu	$v1, 0($v0)
@@ -1829,29 +1826,29 @@ rt.L301:
 	sb	$a0, 0($v0)
 	sb	$zero, 28($t0)
 	lbu	$v0, 0($v0)
-	beq	$v0, $t8, rt.L304
-	beq	$v0, $t5, rt.L304
+	beq	$v0, $t8, rt.L303
+	beq	$v0, $t5, rt.L303
 	lhu	$v0, 24($t0)
-rt.L305:
-	addu	$t3, $t3, $v0
-	b	rt.L302
 rt.L304:
+	addu	$t3, $t3, $v0
+	b	rt.L301
+rt.L303:
 	lw	$v0, 8($t0)
 	sll	$v0, $v0, 11
-	b	rt.L305
-rt.L308:
+	b	rt.L304
+rt.L307:
 	srl	$a1, $v0, 5
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L310
+	beq	$a1, $zero, rt.L309
 	sll	$v0, $v0, 1
-	b	rt.L313
-rt.L310:
+	b	rt.L312
+rt.L309:
 	srl	$a1, $v0, 9
 	sltu	$a0, $a0, $a1
-	beq	$a0, $zero, rt.L309
+	beq	$a0, $zero, rt.L308
 	srl	$a0, $v0, 3
 	subu	$v0, $v0, $a0
-	b	rt.L313
+	b	rt.L312
 
 rt.collect_full:	# 223 instructions
 	addiu	$sp, $sp, -80
@@ -1890,9 +1887,9 @@ rt.collect_full:	# 223 instructions
 	li	$s6, 6
 	li	$s7, 5
 	li	$fp, 2048
-rt.L315:
+rt.L314:
 	li	$v0, -1
-	bne	$s2, $v0, rt.L320
+	bne	$s2, $v0, rt.L319
 	li	$a0, 1
 	jal	rt.trace_heap
 	li	$a2, 888
@@ -1906,12 +1903,12 @@ rt.L315:
 	li	$t8, 6
 	li	$t9, 3
 	li	$s1, 4
-rt.L321:
+rt.L320:
 	lw	$t6, 36($s0)
 	la	$s2, rt.pace
 	lw	$s3, 8($s2)
 	lw	$s4, 32($s0)
-	bne	$t5, $t7, rt.L331
+	bne	$t5, $t7, rt.L330
 	lw	$v0, 24($sp)
 	sw	$v0, 28($s0)
 	sw	$zero, rt.pace+12
@@ -1930,14 +1927,14 @@ rt.L321:
 	srl	$v1, $v1, 11
 	lw	$v0, 20($s0)
 	lw	$a0, 16($s0)
-rt.L332:
+rt.L331:
 	sltu	$a1, $v0, $a0
-	beq	$a1, $zero, rt.L314
-	bne	$v1, $zero, rt.L334
-rt.L343:
+	beq	$a1, $zero, rt.L313
+	bne	$v1, $zero, rt.L333
+rt.L342:
 	sltu	$v1, $v0, $a0
-	bne	$v1, $zero, rt.L336
-rt.L314:
+	bne	$v1, $zero, rt.L335
+rt.L313:
 	lw	$ra, 76($sp)
 	lw	$fp, 72($sp)
 	lw	$s7, 68($sp)
@@ -1950,13 +1947,13 @@ rt.L314:
 	lw	$s0, 40($sp)
 	addiu	$sp, $sp, 80
 	jr	$ra
-rt.L320:
+rt.L319:
 	addu	$v0, $s5, $s2
 	lbu	$t5, 0($v0)
-	beq	$t5, $zero, rt.L316
-	beq	$t5, $s6, rt.L316
+	beq	$t5, $zero, rt.L315
+	beq	$t5, $s6, rt.L315
 	sll	$s4, $s2, 6
-	beq	$t5, $s7, rt.L317
+	beq	$t5, $s7, rt.L316
 	move	$a0, $s2
 	jal	rt.occupancy
 	xori	$t5, $t5, 0x4
@@ -1970,27 +1967,27 @@ rt.L320:
 	sltu	$a0, $a0, $v0
 	xori	$a2, $a0, 0x1
 	sb	$a2, 29($a1)
-	bne	$a0, $zero, rt.L319
+	bne	$a0, $zero, rt.L318
 	subu	$s1, $s1, $v0
-rt.L319:
+rt.L318:
 	li	$a2, 64
 	addu	$a1, $s3, $s4
 	lw	$v0, 32($sp)
 	addu	$a0, $v0, $s4
 	jal	rt.memcpy
-rt.L317:
+rt.L316:
 	li	$a2, 64
 	move	$a1, $zero
 	addu	$a0, $s3, $s4
 	jal	rt.memset
-rt.L316:
+rt.L315:
 	addiu	$s2, $s2, -1
-	b	rt.L315
-rt.L331:
+	b	rt.L314
+rt.L330:
 	addu	$s4, $s4, $t5
 	lbu	$v0, 0($s4)
-	beq	$v0, $zero, rt.L323
-	beq	$v0, $t8, rt.L323
+	beq	$v0, $zero, rt.L322
+	beq	$v0, $t8, rt.L322
 	sll	$v0, $t5, 5
 	addu	$t6, $t6, $v0
 	move	$a0, $t5
@@ -1998,20 +1995,20 @@ rt.L331:
 	addu	$s3, $s3, $v0
 	sw	$s3, 8($s2)
 	sb	$zero, 29($t6)
-	bne	$v0, $zero, rt.L325
+	bne	$v0, $zero, rt.L324
 	move	$a0, $t5
 	jal	rt.free_block
-rt.L323:
+rt.L322:
 	addiu	$t5, $t5, -1
-	b	rt.L321
-rt.L325:
+	b	rt.L320
+rt.L324:
 	lbu	$v1, 0($s4)
-	bne	$v1, $t9, rt.L345
+	bne	$v1, $t9, rt.L344
 	move	$a1, $zero
 	move	$t3, $zero
 	li	$t4, 1
-	b	rt.L326
-rt.L328:
+	b	rt.L325
+rt.L327:
 	lw	$a1, 16($sp)
 	move	$a0, $t5
 	jal	rt.object_at
@@ -2019,40 +2016,40 @@ rt.L328:
 	sll	$v0, $a3, 2
 	addu	$t3, $t3, $v0
 	addu	$a1, $a1, $a3
-rt.L326:
+rt.L325:
 	sw	$a1, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t5
 	jal	rt.find_hole
 	move	$a3, $v0
-	bne	$v0, $zero, rt.L328
+	bne	$v0, $zero, rt.L327
 	sltiu	$v0, $t3, 512
-	bne	$v0, $zero, rt.L323
+	bne	$v0, $zero, rt.L322
 	sh	$t3, 24($t6)
 	la	$v0, rt.nursery
 	lw	$v1, 4($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 4($v0)
-	b	rt.L323
-rt.L345:
-	bne	$v1, $s1, rt.L323
+	b	rt.L322
+rt.L344:
+	bne	$v1, $s1, rt.L322
 	lhu	$v1, 20($t6)
 	sll	$a0, $v1, 2
 	addu	$v0, $a0, $v0
 	sltiu	$v0, $v0, 2049
-	beq	$v0, $zero, rt.L323
+	beq	$v0, $zero, rt.L322
 	sltiu	$a0, $v1, 17
 	la	$v0, rt.size_classes
-	beq	$a0, $zero, rt.L329
-rt.L347:
+	beq	$a0, $zero, rt.L328
+rt.L346:
 	li	$a0, 24
 	mul	$a1, $v1, $a0
 	addu	$v0, $a1, $v0
 	lw	$v1, 20($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 20($v0)
-	b	rt.L323
-rt.L329:
+	b	rt.L322
+rt.L328:
 	addiu	$v1, $v1, -1
 	clz	$a1, $v1
 	li	$a0, 29
@@ -2063,26 +2060,26 @@ rt.L329:
 	subu	$a0, $a0, $a1
 	sll	$a0, $a0, 2
 	addu	$v1, $v1, $a0
-	b	rt.L347
-rt.L334:
+	b	rt.L346
+rt.L333:
 	addu	$a1, $s4, $v0
 	lbu	$a1, 0($a1)
 	sltiu	$a1, $a1, 1
 	subu	$v1, $v1, $a1
 	addiu	$v0, $v0, 1
-	b	rt.L332
-rt.L336:
+	b	rt.L331
+rt.L335:
 	move	$v1, $v0
 	addiu	$v0, $v0, 1
-	beq	$v1, $a0, rt.L343
+	beq	$v1, $a0, rt.L342
 	addu	$v1, $s4, $v1
 	lbu	$v1, 0($v1)
-	bne	$v1, $zero, rt.L343
+	bne	$v1, $zero, rt.L342
 	sll	$v1, $v0, 5
 	addu	$v1, $t6, $v1
 	lbu	$v1, -6($v1)
-	bne	$v1, $zero, rt.L336
-	b	rt.L343
+	bne	$v1, $zero, rt.L335
+	b	rt.L342
 
 rt.allocate_slowly:	# 149 instructions
 	addiu	$sp, $sp, -56
@@ -2100,7 +2097,7 @@ rt.allocate_slowly:	# 149 instructions
 	move	$s1, $a1
 	la	$s7, rt.heap
 	lw	$v0, 0($s7)
-	bne	$v0, $zero, rt.L349
+	bne	$v0, $zero, rt.L348
 	lw	$v0, rt.program
 	lw	$v1, 12($v0)
 	li	$v0, 9
@@ -2108,10 +2105,10 @@ rt.allocate_slowly:	# 149 instructions
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	bne	$v0, $zero, rt.L350
-rt.L352:
+	bne	$v0, $zero, rt.L349
+rt.L351:
 	jal	rt.out_of_memory
-rt.L350:
+rt.L349:
 	srl	$a0, $v1, 9
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -2131,12 +2128,12 @@ rt.L350:
 	subu	$v1, $v1, $a0
 	sltiu	$a0, $v1, 2053
 	move	$a1, $zero
-	bne	$a0, $zero, rt.L351
+	bne	$a0, $zero, rt.L350
 	addiu	$v1, $v1, -2052
 	li	$a0, 2209
 	divu	$zero, $v1, $a0
 	mflo	$a1
-rt.L351:
+rt.L350:
 	sw	$v0, 32($s7)
 	addiu	$v1, $a1, 3
 	li	$a0, -4
@@ -2159,35 +2156,35 @@ rt.L351:
 	sw	$a1, 28($s7)
 	jal	rt.platform_commit
 	jal	rt.set_budget
-rt.L349:
+rt.L348:
 	srl	$s4, $s0, 11
 	lw	$v0, 4($s7)
 	sltu	$v0, $s4, $v0
-	beq	$v0, $zero, rt.L352
+	beq	$v0, $zero, rt.L351
 	li	$a2, 1
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L347
 	jal	rt.collect_minor
 	la	$s3, rt.pace
 	lw	$v0, 12($s3)
 	addu	$v0, $s0, $v0
 	lw	$v1, 16($s3)
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L354
+	beq	$v0, $zero, rt.L353
 	li	$a0, 512
 	jal	rt.collect_full
-rt.L354:
+rt.L353:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L347
 	move	$s2, $zero
 	li	$s5, 512
 	li	$s6, 1536
-rt.L359:
+rt.L358:
 	jal	rt.collect_minor
 	lw	$fp, 8($s7)
 	move	$a0, $s6
@@ -2201,21 +2198,21 @@ rt.L359:
 	addu	$v0, $v0, $s4
 	lw	$v1, 4($s7)
 	sltu	$v0, $v1, $v0
-	bne	$v0, $zero, rt.L352
-	beq	$s2, $zero, rt.L356
+	bne	$v0, $zero, rt.L351
+	beq	$s2, $zero, rt.L355
 	lw	$v0, 8($s7)
 	sltu	$fp, $v0, $fp
-	beq	$fp, $zero, rt.L357
-rt.L356:
+	beq	$fp, $zero, rt.L356
+rt.L355:
 	jal	rt.available_blocks
 	sltu	$a1, $a1, $v0
-	beq	$a1, $zero, rt.L358
+	beq	$a1, $zero, rt.L357
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L358
-rt.L348:
+	beq	$v0, $zero, rt.L357
+rt.L347:
 	lw	$ra, 52($sp)
 	lw	$fp, 48($sp)
 	lw	$s7, 44($sp)
@@ -2228,52 +2225,51 @@ rt.L348:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L357:
+rt.L356:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L352
-	b	rt.L348
-rt.L358:
+	beq	$v0, $zero, rt.L351
+	b	rt.L347
+rt.L357:
 	addiu	$s2, $s2, 1
-	b	rt.L359
+	b	rt.L358
 
 rt.allocate:	# 13 instructions
 	sltiu	$v0, $a0, 1025
-	beq	$v0, $zero, rt.L367
+	beq	$v0, $zero, rt.L366
 	la	$a2, tiger_state
 	lw	$v0, 0($a2)
 	lw	$v1, 4($a2)
 	subu	$v1, $v1, $v0
 	sltu	$v1, $v1, $a0
-	beq	$v1, $zero, rt.L370
-rt.L367:
+	beq	$v1, $zero, rt.L369
+rt.L366:
 	j	rt.allocate_slowly
-rt.L370:
+rt.L369:
 	addu	$a0, $v0, $a0
 	sw	$a0, 0($a2)
 	jr	$ra
 
-rt.new_array:	# 50 instructions
-	addiu	$sp, $sp, -48
-	sw	$ra, 44($sp)
-	sw	$s4, 40($sp)
-	sw	$s3, 36($sp)
-	sw	$s2, 32($sp)
-	sw	$s1, 28($sp)
-	sw	$s0, 24($sp)
+rt.new_array:	# 43 instructions
+	addiu	$sp, $sp, -40
+	sw	$ra, 36($sp)
+	sw	$s3, 32($sp)
+	sw	$s2, 28($sp)
+	sw	$s1, 24($sp)
+	sw	$s0, 20($sp)
 	li	$v0, 2147418112
 	ori	$v0, $v0, 0xffff
 	divu	$zero, $v0, $a2
 	mflo	$v0
 	sltu	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L372
+	beq	$v0, $zero, rt.L371
 	jal	rt.out_of_memory
-rt.L372:
+rt.L371:
 	move	$s3, $a0
-	move	$s4, $a1
-	move	$s2, $a3
+	move	$s2, $a1
+	move	$s1, $a3
 	mul	$s0, $a1, $a2
 	addiu	$s0, $s0, 11
 	li	$v0, -4
@@ -2281,34 +2277,27 @@ rt.L372:
 	sltiu	$a1, $a3, 1
 	move	$a0, $s0
 	jal	rt.allocate
-	move	$s1, $v0
-	bne	$s2, $zero, rt.L373
-	sltiu	$v0, $s0, 1025
-	beq	$v0, $zero, rt.L374
-rt.L373:
-	sw	$s2, 16($sp)
-	sw	$s2, 20($sp)
+	bne	$s1, $zero, rt.L373
+	sltiu	$v1, $s0, 1025
+	bne	$v1, $zero, rt.L373
 rt.L375:
-	sltiu	$v0, $s0, 9
-	beq	$v0, $zero, rt.L376
-rt.L374:
-	sw	$s3, 0($s1)
-	sw	$s4, 4($s1)
-	move	$v0, $s1
-	lw	$ra, 44($sp)
-	lw	$s4, 40($sp)
-	lw	$s3, 36($sp)
-	lw	$s2, 32($sp)
-	lw	$s1, 28($sp)
-	lw	$s0, 24($sp)
-	addiu	$sp, $sp, 48
+	sw	$s3, 0($v0)
+	sw	$s2, 4($v0)
+	lw	$ra, 36($sp)
+	lw	$s3, 32($sp)
+	lw	$s2, 28($sp)
+	lw	$s1, 24($sp)
+	lw	$s0, 20($sp)
+	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L376:
+rt.L374:
 	addiu	$s0, $s0, -8
-	li	$a2, 8
-	addiu	$a1, $sp, 16
-	addu	$a0, $s1, $s0
-	jal	rt.memcpy
+	addu	$v1, $v0, $s0
+	sw	$s1, 0($v1)
+	sw	$s1, 4($v1)
+rt.L373:
+	sltiu	$v1, $s0, 9
+	beq	$v1, $zero, rt.L374
 	b	rt.L375
 
 rt.new_string:	# 18 instructions

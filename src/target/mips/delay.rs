@@ -14,6 +14,8 @@ use crate::codegen::{Instruction, RegSet, Symbol};
 const WINDOW: usize = 8;
 /// How many instructions are read to show that a register is dead.
 const PATIENCE: u32 = 48;
+/// A distance in entries that any branch can cover.
+const NEARBY: usize = 4000;
 
 struct Entry {
     /// `None` once it has moved to a slot.
@@ -174,11 +176,40 @@ impl Filler {
                         filler.spares(instr, target)
                     })
                 };
+                if self.absorb_jump(jump, target) {
+                    return;
+                }
                 // A branch back is likely to be taken, and one forward is not.
                 _ = (target <= jump && from_target(self)) || from_next(self) || from_target(self);
             }
             _ => {}
         }
+    }
+
+    /// Turns a branch over a jump into the opposite branch, with the jump's label and slot. This is
+    /// how a loop ends when its way back has a copy to make.
+    fn absorb_jump(&mut self, branch: usize, target: usize) -> bool {
+        let jump = branch + 2;
+        if let Some(Instr::Branch(test, ..)) = self.instr(branch)
+            && let Some(&Entry { item: Some(item), slot: Some(slot) }) = self.entries.get(jump)
+            && let Instr::Jump(label, false) = item.instr
+            && self.instr(branch + 1).is_none()
+            && self.is_next(jump, target)
+            && self.place(label).abs_diff(branch) < NEARBY
+            && self.spares(&slot.instr, target)
+        {
+            let instr = Instr::Branch(test.negated(), label, false);
+            self.entries[branch] = Entry { item: Some(Item { instr, ..item }), slot: Some(slot) };
+            self.entries[jump] = Entry { item: None, slot: None };
+            return true;
+        }
+        false
+    }
+
+    /// Whether no instruction lies between two entries.
+    fn is_next(&self, from: usize, to: usize) -> bool {
+        from < to
+            && (from + 1..to).all(|index| matches!(self.instr(index), None | Some(Instr::Label(_))))
     }
 
     /// Copies the instruction at the label to the slot, and aims the jump past it.

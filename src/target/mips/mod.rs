@@ -13,6 +13,7 @@ mod munch;
 mod print;
 mod reach;
 mod registers;
+mod reuse;
 mod slow_paths;
 mod spim;
 mod statics;
@@ -68,7 +69,11 @@ impl Target for Mips<'_> {
     }
 
     fn munch(&self, function: &tac::Function) -> Function<Instr> {
-        munch::munch(self, function)
+        let mut code = munch::munch(self, function);
+        if self.options.optimise {
+            reuse::reuse_values(function, &mut code);
+        }
+        code
     }
 
     fn show(&self, function: &Function<Instr>, block: Block, instr: &Instr, out: &mut String) {
