@@ -8,8 +8,10 @@ use crate::opt::analysis::Definitions;
 use crate::tac::Operand::{self, Const};
 use crate::tac::{Function, Instr, Op};
 
-pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
-    let mut changed = remainders(function);
+pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
+    // A division is shorter than anything but a shift that could replace it.
+    let keeps_divisions = context.options.small_code;
+    let mut changed = remainders(function, keeps_divisions);
     for data in function.blocks.values_mut() {
         let is_candidate =
             |instr: &Instr| matches!(instr.op, Op::Binary(Div | UDiv | Mul, _, Const(_)));
@@ -18,6 +20,7 @@ pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
         }
         for mut instr in std::mem::take(&mut data.instrs) {
             if let Op::Binary(op, a, Const(k)) = instr.op
+                && (!keeps_divisions || k.count_ones() == 1)
                 && let Some(cheaper) = by_constant(op, a, k, &mut function.temps, &mut |dst, op| {
                     data.instrs.push(Instr::new(dst, op, instr.span));
                 })
@@ -30,7 +33,7 @@ pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
     changed
 }
 
-fn remainders(function: &mut Function) -> bool {
+fn remainders(function: &mut Function, keeps_divisions: bool) -> bool {
     if !function.instrs().any(|instr| matches!(instr.op, Op::Binary(Div | UDiv, ..))) {
         return false;
     }
@@ -45,7 +48,11 @@ fn remainders(function: &mut Function) -> bool {
                 Const(k) if found.op == URem && k.count_ones() == 1 => {
                     Op::Binary(And, found.dividend, Const(k.wrapping_sub(1)))
                 }
-                Operand::Temp(_) if is_used_once(found.quotient) && is_used_once(found.product) => {
+                divisor
+                    if (keeps_divisions || divisor.temp().is_some())
+                        && is_used_once(found.quotient)
+                        && is_used_once(found.product) =>
+                {
                     Op::Binary(found.op, found.dividend, found.divisor)
                 }
                 _ => continue,

@@ -1,7 +1,7 @@
 //! The MIPS32 back end, for the SPIM simulator and for Linux.
 //!
 //! ```text
-//! munch ─ allocate registers ─ finish ─ lengthen far branches ─ fill delay slots (Linux) ─ print
+//! munch ─ reuse values (-O2) ─ allocate ─ finish ─ lengthen branches ─ fill slots (Linux) ─ print
 //! ```
 
 mod assembly;
