@@ -136,11 +136,11 @@ fn run_group(
     finished: &impl Fn(&'static Pass, &Globals, &Function),
 ) {
     let label = &globals.signatures[function.id].label;
-    let (mut untidy, mut tidying) = (true, false);
+    let mut tidying = false;
     for &pass in group {
         let run = match pass.action {
             Action::Tidy(run) => {
-                tidying |= std::mem::take(&mut untidy);
+                tidying |= !std::mem::replace(&mut function.is_tidy, true);
                 if !tidying {
                     continue;
                 }
@@ -153,7 +153,7 @@ fn run_group(
             Action::Program(_) => unreachable!("a whole-program pass is a group of its own"),
         };
         if stage::run_on(pass.name, label, || run(function, globals, context)) {
-            untidy |= !tidying;
+            function.is_tidy &= tidying;
             finished(pass, globals, function);
         }
     }

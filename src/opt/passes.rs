@@ -53,6 +53,10 @@ passes! {
     SWITCH = "switch", Local(branches::switch::run), "turns chains of tests into jump tables";
     CHAINS = "chains", Local(branches::chains::run), "gives an & or | of cheap tests one branch";
     SELECT = "select", Local(branches::select::run), "replaces short branches by conditional moves";
+    REGROUP = "regroup", Local(loops::regroup::run), "brings the invariant terms of a sum together";
+    UNROLL = "unroll", Local(loops::unroll::run), "writes out loops of a few known trips";
+    CARRY = "carry", Function(loops::carry::run), "hands a stored element to the next trip in a temp";
+    CLEAN = "clean", Local(branches::clean::run), "";
     EXPLAIN = "explain", Local(scalar::explain::run), "says which checks remain, for --remarks";
     COUNTER = "counter", Function(loops::counter::run), "simplifies loop counters and their addresses";
     DIVIDE = "divide", Local(scalar::divide::run), "divides by constants without a division";
@@ -82,17 +86,19 @@ const TIDY: &[Pass] = &[
 #[rustfmt::skip]
 pub(super) const PIPELINE: &[&[Pass]] = &[
     // Inlining measures functions, so first they shrink, and tail recursion stops being recursion.
-    STATICS, EFFECTS, TIDY, THREAD, RECURSION, TIDY, PROVE,
+    STATICS, EFFECTS, TIDY, THREAD, RECURSION, CLEAN, PROVE,
     INLINE, EFFECTS, TIDY,
     // Promoting a static link shows which frame it points to, which frees more variables.
-    VARIABLES, TIDY, THREAD, RECURSION, TIDY, ROTATE, TIDY, PROVE,
-    VARIABLES, TIDY, RECORDS, TIDY, ARGUMENTS, EFFECTS,
-    UNFOLD, TIDY, BASE_CASES, TIDY, THREAD, TIDY, SWITCH, HOIST, REGISTERS, TIDY, PROVE, BYTES,
+    VARIABLES, TIDY, THREAD, RECURSION, CLEAN, ROTATE, TIDY, PROVE,
+    VARIABLES, RECORDS, TIDY, ARGUMENTS, EFFECTS,
+    UNFOLD, TIDY, BASE_CASES, TIDY, THREAD, SWITCH, HOIST, REGISTERS, TIDY, PROVE, BYTES, CLEAN,
     // Nothing comes between these three: the last two use what the first knows about bounds.
     VERSION, CHAINS, SELECT,
-    TIDY, HOIST, REGISTERS, PROVE_WITHIN, TIDY, EXPLAIN,
+    UNROLL, TIDY, REGISTERS, PROVE_WITHIN, CLEAN, EXPLAIN,
     // These hide what ranges rely on, so they follow the last proof.
-    COUNTER, DIVIDE, TIDY, HOIST, VECTORISE, VECTORISE_OUTER, STORES, TIDY, TAIL,
+    COUNTER, DIVIDE, REGROUP, HOIST, TIDY,
+    // A value that goes from one trip to the next would keep a loop from being vectorised.
+    VECTORISE, VECTORISE_OUTER, CARRY, STORES, TIDY, CLEAN, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

@@ -50,6 +50,8 @@ pub struct Function {
     pub temps: Temps,
     pub frames: PrimaryMap<FrameId, FrameObject>,
     pub blocks: PrimaryMap<Block, BlockData>,
+    /// The optimiser has cleaned it up since any pass changed it.
+    pub is_tidy: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -162,7 +164,7 @@ impl Program {
 
 impl Function {
     pub fn new(id: FuncId, params: Vec<Temp>, temps: Temps) -> Self {
-        Self { id, params, temps, frames: PrimaryMap::new(), blocks: PrimaryMap::new() }
+        Self { id, params, temps, frames: PrimaryMap::new(), blocks: PrimaryMap::new(), is_tidy: false }
     }
 
     pub fn new_temp(&mut self, kind: Kind) -> Temp {

@@ -22,10 +22,14 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let is_kept = |id: FuncId| (first[id]..).map(|param| needed[param]);
     for function in &mut program.functions {
         let id = function.id;
-        for instr in function.instrs_mut() {
+        for instr in function.blocks.values_mut().flat_map(|data| &mut data.instrs) {
             if let Op::Call(Callee::Function(callee), args) = &mut instr.op {
                 let mut kept = is_kept(*callee);
-                args.retain(|_| kept.next() == Some(true));
+                args.retain(|arg| {
+                    let is_kept = kept.next() == Some(true);
+                    function.is_tidy &= is_kept || arg.temp().is_none();
+                    is_kept
+                });
             }
         }
         let old = std::mem::take(&mut function.params);

@@ -40,6 +40,7 @@ pub fn inline_calls<'b>(
     let changed = caller.blocks.len() > original;
     if changed {
         caller.reorder();
+        caller.is_tidy = false;
     }
     changed
 }

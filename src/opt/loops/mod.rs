@@ -1,12 +1,15 @@
 //! Loop optimisations (chapter 18).
 
+pub mod carry;
 pub mod counter;
 mod guards;
 pub mod hoist;
 mod induction;
 mod plan;
 pub mod registers;
+pub mod regroup;
 pub mod rotate;
 mod shape;
+pub mod unroll;
 pub mod vectorise;
 pub mod version;

@@ -35,7 +35,7 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
     if copied {
         ssa::construct(function);
     }
-    true
+    moved || copied
 }
 
 /// A `for` loop already tests at the bottom, but steps after the test. This steps before it.

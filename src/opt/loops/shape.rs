@@ -1,6 +1,8 @@
 //! Gives each loop the shape that the loop passes expect: one edge in, from a block that goes
 //! nowhere else, and one edge back.
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::Temp;
 use crate::opt::analysis::Flow;
 use crate::tac::{
@@ -69,6 +71,25 @@ impl Nest {
 
     pub fn size(&self, function: &Function, shape: Shape) -> usize {
         self.blocks(shape).iter().map(|&block| function.blocks[block].instrs.len() + 1).sum()
+    }
+
+    /// Copies a loop, temps and all, and returns the copy's header. Its edge back goes to `next`
+    /// instead, if that is given.
+    pub fn copy(&self, function: &mut Function, shape: Shape, next: Option<Block>) -> Block {
+        let header = function.blocks.next_key();
+        let numbers = (header.as_u32()..).map(Block::from_u32);
+        let mut copies: FxHashMap<Block, Block> =
+            self.blocks(shape).iter().copied().zip(numbers).collect();
+        copies.extend(next.map(|next| (shape.header, next)));
+        for &block in self.blocks(shape) {
+            let mut copy = function.blocks[block].clone();
+            copy.exit
+                .edges
+                .iter_mut()
+                .for_each(|edge| edge.to = *copies.get(&edge.to).unwrap_or(&edge.to));
+            function.blocks.push(copy);
+        }
+        header
     }
 
     pub fn can_leave(&self, function: &Function, shape: Shape, block: Block) -> bool {

@@ -3,15 +3,13 @@
 //! If a test fails the checked loop runs instead, so an error comes at the same point, after the same
 //! output.
 
-use rustc_hash::FxHashMap;
-
 use super::plan::Plan;
 use super::shape::{Nest, Shape};
 use crate::ir::Globals;
 use crate::opt::Context;
 use crate::opt::analysis::Definitions;
 use crate::ssa;
-use crate::tac::{Block, BlockData, Exit, Function};
+use crate::tac::{Block, BlockData, Function};
 
 const MOST_INSTRS: usize = 250;
 
@@ -42,18 +40,7 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
 
 /// Copies the loop, and returns a cold block that enters the copy.
 fn checked_copy(function: &mut Function, nest: &Nest, shape: Shape) -> Block {
-    let first = function.blocks.next_key().as_u32();
-    let copies: FxHashMap<Block, Block> =
-        nest.blocks(shape).iter().copied().zip((first..).map(Block::from_u32)).collect();
-    let redirect = |exit: &mut Exit| {
-        exit.edges.iter_mut().for_each(|edge| edge.to = *copies.get(&edge.to).unwrap_or(&edge.to));
-    };
-    for &block in nest.blocks(shape) {
-        let mut copy = function.blocks[block].clone();
-        redirect(&mut copy.exit);
-        function.blocks.push(copy);
-    }
     let mut exit = function.blocks[shape.entry.from].exit.clone();
-    redirect(&mut exit);
+    exit.edges[0].to = nest.copy(function, shape, None);
     function.blocks.push(BlockData { exit, cold: true, ..BlockData::default() })
 }

@@ -35,13 +35,15 @@ pub fn run(program: &mut Program, _: &mut Context) {
         let is_variable = |place: Place| matches!(globals.places[place].home, Home::Frame(_));
         let is_unused = |place| is_variable(place) && !uses[place].is_read;
         for data in function.blocks.values_mut() {
+            let before = data.instrs.len();
             data.instrs.retain(|instr| match instr.op {
                 Op::Store(address, _) => !is_unused(address.place),
                 Op::Forget(place) => uses[place].is_read && uses[place].escapes,
                 _ => true,
             });
+            function.is_tidy &= data.instrs.len() == before;
         }
-        promote(function, globals, |address| {
+        function.is_tidy &= !promote(function, globals, |address| {
             is_variable(address.place) && !uses[address.place].escapes
         });
     });

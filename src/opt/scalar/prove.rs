@@ -20,7 +20,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let mut next = next.lock().expect("a union does not panic");
         findings.flows.iter().for_each(|&(slot, range)| next.admit(slot, range));
         drop(next);
-        findings.apply(function);
+        function.is_tidy &= !findings.apply(function);
     });
     context.summary = next.into_inner().expect("a union does not panic");
 }

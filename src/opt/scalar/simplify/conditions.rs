@@ -1,18 +1,18 @@
 //! Simplifies comparisons, and remembers those that have been tested.
 
 use super::Simplifier;
-use crate::ir::{BinOp, RelOp};
+use crate::ir::{BinOp, Fault, RelOp};
 use crate::support::deep;
 use crate::tac::Operand::{self, Const, Name};
 use crate::tac::{Condition, Op};
 
-/// One spelling for a condition and its negation, and whether it is the condition's.
-fn canonical(condition: Condition) -> (Condition, bool) {
+/// One key for a condition and its negation, and what to file under it when the condition holds.
+fn canonical(condition: Condition) -> (Op, Operand) {
     use RelOp::*;
     let condition = if condition.a > condition.b { condition.swapped() } else { condition };
     match condition.op {
-        Eq | Lt | Le | ULt | ULe => (condition, true),
-        Ne | Ge | Gt | UGe | UGt => (condition.negated(), false),
+        Eq | Lt | Le | ULt | ULe => (Op::Check(Fault::Nil, condition), Const(1)),
+        Ne | Ge | Gt | UGe | UGt => (Op::Check(Fault::Nil, condition.negated()), Const(0)),
     }
 }
 
@@ -39,21 +39,15 @@ impl Simplifier<'_> {
             return self.condition(simpler);
         }
         let (key, sense) = canonical(condition);
-        match self.truths.get(&key) {
-            Some(&(truth, block)) if self.flow.dominators.dominates(block, self.block) => {
-                Err(truth == sense)
-            }
-            _ => Ok(condition),
+        match self.lookup(&key) {
+            Some(truth) => Err(truth == sense),
+            None => Ok(condition),
         }
     }
 
     pub(super) fn learn(&mut self, condition: Condition) {
         let (key, sense) = canonical(condition);
-        let dominators = &self.flow.dominators;
-        let entry = self.truths.entry(key).or_insert((sense, self.block));
-        if !dominators.dominates(entry.1, self.block) {
-            *entry = (sense, self.block);
-        }
+        self.remember(key, sense);
     }
 
     /// `x - x / 2 * 2 = 0` and `x / 2 * 2 = x` test low bits, whatever the sign of `x`.

@@ -4,18 +4,18 @@
 //! Also drops a check or branch whose very condition was tested on the way there.
 
 mod algebra;
+mod available;
 mod conditions;
 mod strings;
 mod versions;
 
-use rustc_hash::FxHashMap;
-
+use self::available::Available;
 use self::versions::Versions;
 use crate::ir::{Callee, Globals, Kind, Runtime, Temp, Temps};
 use crate::opt::Context;
 use crate::opt::analysis::{Effects, Flow};
 use crate::source::Span;
-use crate::tac::{Address, Block, Condition, Exit, ExitKind, Function, Instr, Op, Operand, Table};
+use crate::tac::{Address, Block, Exit, ExitKind, Function, Instr, Op, Operand, Table};
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     let flow = Flow::new(function);
@@ -27,10 +27,8 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
         versions: Versions::new(function, &flow, &context.effects),
         values: function.temps.keys().map(Operand::Temp).collect(),
         shapes: function.per_temp(None),
-        ops: Vec::with_capacity(size),
+        available: Available::new(&flow.dominators, function.temps.len(), size),
         temps: std::mem::take(&mut function.temps),
-        available: FxHashMap::with_capacity_and_hasher(size, Default::default()),
-        truths: FxHashMap::with_capacity_and_hasher(size / 2, Default::default()),
         out: Vec::new(),
         block: Block::ENTRY,
         span: Span::default(),
@@ -67,13 +65,9 @@ struct Simplifier<'a> {
     temps: Temps,
     /// What each temp is replaced by.
     values: Table<Temp, Operand>,
-    /// Each temp's definition, as a position in `ops`.
+    /// Each temp's definition, as an entry of `available`.
     shapes: Table<Temp, Option<u32>>,
-    ops: Vec<Op>,
-    /// The results of operations on a version of memory. An entry holds wherever its block
-    /// dominates; the walk never comes back to a block's subtree, so none needs to be removed.
-    available: FxHashMap<(Op, u32), (Operand, Block)>,
-    truths: FxHashMap<Condition, (bool, Block)>,
+    available: Available<'a>,
     /// The new code of the current block.
     out: Vec<Instr>,
     block: Block,
@@ -181,7 +175,7 @@ impl Simplifier<'_> {
                 }
             },
             Op::Store(address, value) => {
-                if self.lookup(&self.key(Op::Load(address))) != Some(value) {
+                if self.lookup(&Op::Load(address)) != Some(value) {
                     self.emit(None, op);
                     self.remember(Op::Load(address), value);
                 }
@@ -204,20 +198,24 @@ impl Simplifier<'_> {
             Outcome::Is(value) => return value,
             Outcome::Needs(op) => op,
         };
-        let is_repeatable = match op {
-            Op::Call(Callee::Runtime(function), _) => function.is_pure(),
-            _ => self.effects.of(&op).is_repeatable(),
+        let (is_repeatable, version) = match op {
+            Op::Binary(..) | Op::Select(..) => (true, 0),
+            Op::Call(Callee::Runtime(function), _) => (function.is_pure(), 0),
+            _ => (self.effects.of(&op).is_repeatable(), self.version(&op)),
         };
-        let key = is_repeatable.then(|| self.key(op.clone()));
-        if let Some(value) = key.as_ref().and_then(|key| self.lookup(key)) {
+        if is_repeatable && let Some(value) = self.available.get(&op, version, self.block) {
             return value;
         }
         let dst = dst.unwrap_or_else(|| {
             self.shapes.push(None);
+            self.available.add_temp();
             self.values.push(self.temps.next_key().into());
             self.temps.push(Kind::Int.into())
         });
-        self.available.extend(key.map(|key| (key, (dst.into(), self.block))));
+        if is_repeatable {
+            self.shapes[dst] =
+                Some(self.available.insert(op.clone(), version, dst.into(), self.block));
+        }
         match op {
             Op::New(record, ref values) => {
                 for (&(place, offset), &value) in
@@ -228,10 +226,6 @@ impl Simplifier<'_> {
             }
             Op::Call(Callee::Runtime(Runtime::NewArray(_)), ref args) => {
                 self.remember(Op::Load(Address::length(dst.into())), args[0]);
-            }
-            Op::Binary(..) | Op::Select(..) | Op::Call(Callee::Runtime(_), _) => {
-                self.shapes[dst] = Some(self.ops.len() as u32);
-                self.ops.push(op.clone());
             }
             _ => {}
         }
@@ -256,20 +250,20 @@ impl Simplifier<'_> {
     }
 
     fn shape(&self, operand: Operand) -> Option<&Op> {
-        Some(&self.ops[self.shapes[operand.temp()?]? as usize])
+        Some(self.available.op(self.shapes[operand.temp()?]?))
     }
 
-    fn key(&self, op: Op) -> (Op, u32) {
-        let version = self.versions.of(self.effects.of(&op).reads);
-        (op, version)
+    /// The version of the memory that an operation reads.
+    fn version(&self, op: &Op) -> u32 {
+        self.versions.of(self.effects.of(op).reads)
     }
 
-    fn lookup(&self, key: &(Op, u32)) -> Option<Operand> {
-        let &(value, block) = self.available.get(key)?;
-        self.flow.dominators.dominates(block, self.block).then_some(value)
+    fn lookup(&self, op: &Op) -> Option<Operand> {
+        self.available.get(op, self.version(op), self.block)
     }
 
     fn remember(&mut self, op: Op, value: Operand) {
-        self.available.insert(self.key(op), (value, self.block));
+        let version = self.version(&op);
+        self.available.insert(op, version, value, self.block);
     }
 }
