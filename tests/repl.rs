@@ -101,7 +101,11 @@ fn loaded_programs_print_what_they_would_alone() {
         let expected = Expectation::of(&Source::read(file.path()).unwrap(), &[], Limits::default());
         let Expectation::Runs { output, .. } = expected else { panic!("seed {seed} does not run") };
         let run = repl("--verify").arg(file.path()).stdin(Stdio::null()).output().unwrap();
-        assert!(run.stdout == output && run.status.success(), "seed {seed}: {run:?}");
+        // The program's own value follows, unless it failed.
+        let rest = run.stdout.strip_prefix(&output[..]).map(<[u8]>::trim_ascii);
+        let is_value = |text: &[u8]| text.ends_with(b" : int") && !text.contains(&b'\n');
+        let is_right = rest.is_some_and(|rest| rest.is_empty() || is_value(rest));
+        assert!(is_right && run.status.success(), "seed {seed}: {run:?}");
     }
 }
 
