@@ -20,6 +20,10 @@ fn main() {
     if target.starts_with("x86_64-") && target.contains("-linux-") {
         build_freestanding_runtime(&out.join("runtime.o"));
         link_hosted_runtime();
+        let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+        if target.ends_with("-gnu") && !features.contains("crt-static") {
+            link_for_a_quick_start();
+        }
     } else {
         fs::write(out.join("runtime.o"), []).expect("OUT_DIR is writable");
     }
@@ -55,6 +59,12 @@ fn build_portable_runtime(object: &Path) {
 fn link_hosted_runtime() {
     runtime_build("hosted.c").flag("-fvisibility=hidden").compile("tiger_hosted");
     println!("cargo::rustc-cfg=jit");
+}
+
+/// Spares each start of `tigerc` ten thousand relocations and one shared library.
+fn link_for_a_quick_start() {
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+    println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
 }
 
 fn runtime_build(name: &str) -> cc::Build {

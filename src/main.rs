@@ -1,6 +1,7 @@
-/// Compiling is mostly filling fresh memory, which this allocator takes in huge pages.
+mod allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> std::process::ExitCode {
     tigerc::driver::main()

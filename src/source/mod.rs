@@ -179,7 +179,7 @@ pub fn too_large(name: &str) -> String {
 /// Reads at most one byte past the limit. Without a byte-order mark, bytes stay as they are.
 fn read_text(reader: impl Read) -> io::Result<Vec<u8>> {
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(8 << 10); // so that a small file takes one read
     decoder.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut text)?;
     Ok(text)
 }
