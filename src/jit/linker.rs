@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
+use rustix::process::{Resource, getrlimit};
 
 use super::host::{address_of, push_string};
 use super::memory::{CODE_ALIGNMENT, Region};
@@ -26,9 +27,14 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    /// Pages cost nothing until they are used.
-    pub const SESSION: Self =
-        Self { arguments: 1 << 20, roots: 1 << 20, ints: 1 << 20, code_bytes: 128 << 20 };
+    /// Pages cost nothing until they are used, but they do count against `ulimit -v`.
+    pub fn for_session() -> Self {
+        let limits =
+            [Resource::As, Resource::Data].into_iter().filter_map(|limit| getrlimit(limit).current);
+        let code_bytes = limits.fold(128 << 20, |bytes, limit| (limit as usize / 16).min(bytes));
+        let each = code_bytes / 128;
+        Self { arguments: each, roots: each, ints: each, code_bytes }
+    }
 
     pub fn of(globals: &Globals, data: &Data, object: &Object) -> Self {
         let size = |&id| globals.strings[id].len() + ELEMENTS_OFFSET as usize + WORD;

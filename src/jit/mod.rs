@@ -72,7 +72,7 @@ impl Machine {
         flag: Place,
         interactive: bool,
     ) -> Result<Self> {
-        let mut linker = Linker::new(Capacity::SESSION)?;
+        let mut linker = Linker::new(Capacity::for_session())?;
         linker.define(flag, host::address_of("tiger_pending"));
         // SAFETY: the linker never gives its memory back.
         let host = unsafe { Host::open(&describe(&linker, name, options), interactive)? };

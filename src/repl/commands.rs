@@ -10,6 +10,7 @@ use super::{NAME, Repl};
 use crate::jit::{Ending, Stream};
 use crate::semant::{Analysis, Entry};
 use crate::source::Source;
+use crate::syntax::Opening;
 use crate::syntax::ast::Dec;
 use crate::translate::Translation;
 use crate::tree::Nodes;
@@ -163,6 +164,9 @@ impl<'a> Repl<'a> {
             Ok(file) => file,
             Err(error) => return self.console.complain(&error),
         };
+        if Opening::of(file.text()) == Opening::Blank {
+            return Ok(());
+        }
         let next_line = self.source.origin(self.source.line_of(self.source.text().len() as u32)).1;
         self.source.turn_to(file.name(), 1);
         let start = self.source.append(file.text());

@@ -190,7 +190,15 @@ impl<'a> Repl<'a> {
                 self.draft = Some(Draft { awaits, ..draft });
                 self.prompt_for(awaits)
             }
-            Err(Rejection { errors, .. }) => self.report(&errors),
+            Err(Rejection { errors, .. }) => {
+                self.report(&errors)?;
+                let text = self.source.text()[draft.start as usize..].trim_ascii();
+                if let b"help" | b"quit" | b"exit" | b"quit()" | b"exit()" = text {
+                    self.console
+                        .say(Stream::Errors, "(type :help for help, or :quit to leave)\n")?;
+                }
+                Ok(())
+            }
         }
     }
 
