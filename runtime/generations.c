@@ -37,10 +37,13 @@ static size_t retire_young_blocks(void) {
     return set_aside;
 }
 
-/* A small nursery stays in the cache; a large one gives objects time to die. */
+/* A small nursery stays in the cache; a large one gives objects time to die. The last doubling
+   takes as much fresh memory as all before it, so only heavy survival repays it. */
 static void resize_nursery(size_t work) {
-    if (work > pace.nursery / 4) pace.nursery *= 4;
-    else if (work > pace.nursery / 32) pace.nursery *= 2;
+    if (work > pace.nursery / 2) pace.nursery *= 4;
+    else if (work > pace.nursery / 4) pace.nursery *= 2;
+    else if (work > pace.nursery / 32)
+        pace.nursery = max(pace.nursery, min(2 * pace.nursery, MOST_NURSERY / 2));
     else if (work < pace.nursery / 512) pace.nursery -= pace.nursery / 8;
     pace.nursery = min(max(pace.nursery, max(LEAST_NURSERY, pace.live / 16)), MOST_NURSERY);
 }

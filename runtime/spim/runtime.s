@@ -1740,7 +1740,7 @@ rt.L297:
 	addiu	$a1, $s0, 1
 	b	rt.L297
 
-rt.collect_minor:	# 106 instructions
+rt.collect_minor:	# 118 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	jal	rt.close_run
@@ -1778,30 +1778,13 @@ rt.L299:
 	srl	$a0, $a0, 1
 	addu	$a0, $a0, $t1
 	lw	$v0, 0($v1)
-	srl	$a1, $v0, 2
+	srl	$a1, $v0, 1
 	sltu	$a1, $a1, $a0
 	beq	$a1, $zero, rt.L307
 	sll	$v0, $v0, 2
-rt.L312:
+rt.L313:
 	sw	$v0, 0($v1)
-rt.L308:
-	lw	$v0, 0($v1)
-	li	$a0, 32768
-	sltu	$a1, $v0, $a0
-	movn	$v0, $a0, $a1
-	lw	$a0, 8($v1)
-	srl	$a0, $a0, 4
-	sltu	$a1, $v0, $a0
-	movn	$v0, $a0, $a1
-	li	$a1, 2097152
-	addiu	$a0, $a1, 1
-	sltu	$a0, $v0, $a0
-	movz	$v0, $a1, $a0
-	sw	$v0, 0($v1)
-rt.L306:
-	lw	$ra, 20($sp)
-	addiu	$sp, $sp, 24
-	j	rt.set_budget
+	b	rt.L308
 rt.L305:
 	la	$a3, rt.heap
 	lw	$a2, 36($a3)
@@ -1837,18 +1820,48 @@ rt.L303:
 	sll	$v0, $v0, 11
 	b	rt.L304
 rt.L307:
-	srl	$a1, $v0, 5
+	srl	$a1, $v0, 2
 	sltu	$a1, $a1, $a0
 	beq	$a1, $zero, rt.L309
 	sll	$v0, $v0, 1
-	b	rt.L312
+	b	rt.L313
 rt.L309:
+	srl	$a1, $v0, 5
+	sltu	$a1, $a1, $a0
+	beq	$a1, $zero, rt.L310
+	sll	$a0, $v0, 1
+	li	$a2, 1048576
+	addiu	$a1, $a2, 1
+	sltu	$a1, $a0, $a1
+	movz	$a0, $a2, $a1
+	sltu	$a1, $a0, $v0
+	movn	$a0, $v0, $a1
+	sw	$a0, 0($v1)
+rt.L308:
+	lw	$v0, 0($v1)
+	li	$a0, 32768
+	sltu	$a1, $v0, $a0
+	movn	$v0, $a0, $a1
+	lw	$a0, 8($v1)
+	srl	$a0, $a0, 4
+	sltu	$a1, $v0, $a0
+	movn	$v0, $a0, $a1
+	li	$a1, 2097152
+	addiu	$a0, $a1, 1
+	sltu	$a0, $v0, $a0
+	movz	$v0, $a1, $a0
+	sw	$v0, 0($v1)
+rt.L306:
+	lw	$ra, 20($sp)
+	addiu	$sp, $sp, 24
+	j	rt.set_budget
+rt.L310:
 	srl	$a1, $v0, 9
 	sltu	$a0, $a0, $a1
 	beq	$a0, $zero, rt.L308
 	srl	$a0, $v0, 3
 	subu	$v0, $v0, $a0
-	b	rt.L312
+	b	rt.L313
 
 rt.collect_full:	# 223 instructions
 	addiu	$sp, $sp, -80
@@ -1887,9 +1900,9 @@ rt.collect_full:	# 223 instructions
 	li	$s6, 6
 	li	$s7, 5
 	li	$fp, 2048
-rt.L314:
+rt.L315:
 	li	$v0, -1
-	bne	$s2, $v0, rt.L319
+	bne	$s2, $v0, rt.L320
 	li	$a0, 1
 	jal	rt.trace_heap
 	li	$a2, 888
@@ -1903,12 +1916,12 @@ rt.L314:
 	li	$t8, 6
 	li	$t9, 3
 	li	$s1, 4
-rt.L320:
+rt.L321:
 	lw	$t6, 36($s0)
 	la	$s2, rt.pace
 	lw	$s3, 8($s2)
 	lw	$s4, 32($s0)
-	bne	$t5, $t7, rt.L330
+	bne	$t5, $t7, rt.L331
 	lw	$v0, 24($sp)
 	sw	$v0, 28($s0)
 	sw	$zero, rt.pace+12
@@ -1927,14 +1940,14 @@ rt.L320:
 	srl	$v1, $v1, 11
 	lw	$v0, 20($s0)
 	lw	$a0, 16($s0)
-rt.L331:
+rt.L332:
 	sltu	$a1, $v0, $a0
-	beq	$a1, $zero, rt.L313
-	bne	$v1, $zero, rt.L333
-rt.L342:
+	beq	$a1, $zero, rt.L314
+	bne	$v1, $zero, rt.L334
+rt.L343:
 	sltu	$v1, $v0, $a0
-	bne	$v1, $zero, rt.L335
-rt.L313:
+	bne	$v1, $zero, rt.L336
+rt.L314:
 	lw	$ra, 76($sp)
 	lw	$fp, 72($sp)
 	lw	$s7, 68($sp)
@@ -1947,13 +1960,13 @@ rt.L313:
 	lw	$s0, 40($sp)
 	addiu	$sp, $sp, 80
 	jr	$ra
-rt.L319:
+rt.L320:
 	addu	$v0, $s5, $s2
 	lbu	$t5, 0($v0)
-	beq	$t5, $zero, rt.L315
-	beq	$t5, $s6, rt.L315
+	beq	$t5, $zero, rt.L316
+	beq	$t5, $s6, rt.L316
 	sll	$s4, $s2, 6
-	beq	$t5, $s7, rt.L316
+	beq	$t5, $s7, rt.L317
 	move	$a0, $s2
 	jal	rt.occupancy
 	xori	$t5, $t5, 0x4
@@ -1967,27 +1980,27 @@ rt.L319:
 	sltu	$a0, $a0, $v0
 	xori	$a2, $a0, 0x1
 	sb	$a2, 29($a1)
-	bne	$a0, $zero, rt.L318
+	bne	$a0, $zero, rt.L319
 	subu	$s1, $s1, $v0
-rt.L318:
+rt.L319:
 	li	$a2, 64
 	addu	$a1, $s3, $s4
 	lw	$v0, 32($sp)
 	addu	$a0, $v0, $s4
 	jal	rt.memcpy
-rt.L316:
+rt.L317:
 	li	$a2, 64
 	move	$a1, $zero
 	addu	$a0, $s3, $s4
 	jal	rt.memset
-rt.L315:
+rt.L316:
 	addiu	$s2, $s2, -1
-	b	rt.L314
-rt.L330:
+	b	rt.L315
+rt.L331:
 	addu	$s4, $s4, $t5
 	lbu	$v0, 0($s4)
-	beq	$v0, $zero, rt.L322
-	beq	$v0, $t8, rt.L322
+	beq	$v0, $zero, rt.L323
+	beq	$v0, $t8, rt.L323
 	sll	$v0, $t5, 5
 	addu	$t6, $t6, $v0
 	move	$a0, $t5
@@ -1995,20 +2008,20 @@ rt.L330:
 	addu	$s3, $s3, $v0
 	sw	$s3, 8($s2)
 	sb	$zero, 29($t6)
-	bne	$v0, $zero, rt.L324
+	bne	$v0, $zero, rt.L325
 	move	$a0, $t5
 	jal	rt.free_block
-rt.L322:
+rt.L323:
 	addiu	$t5, $t5, -1
-	b	rt.L320
-rt.L324:
+	b	rt.L321
+rt.L325:
 	lbu	$v1, 0($s4)
-	bne	$v1, $t9, rt.L344
+	bne	$v1, $t9, rt.L345
 	move	$a1, $zero
 	move	$t3, $zero
 	li	$t4, 1
-	b	rt.L325
-rt.L327:
+	b	rt.L326
+rt.L328:
 	lw	$a1, 16($sp)
 	move	$a0, $t5
 	jal	rt.object_at
@@ -2016,40 +2029,40 @@ rt.L327:
 	sll	$v0, $a3, 2
 	addu	$t3, $t3, $v0
 	addu	$a1, $a1, $a3
-rt.L325:
+rt.L326:
 	sw	$a1, 16($sp)
 	addiu	$a1, $sp, 16
 	move	$a0, $t5
 	jal	rt.find_hole
 	move	$a3, $v0
-	bne	$v0, $zero, rt.L327
+	bne	$v0, $zero, rt.L328
 	sltiu	$v0, $t3, 512
-	bne	$v0, $zero, rt.L322
+	bne	$v0, $zero, rt.L323
 	sh	$t3, 24($t6)
 	la	$v0, rt.nursery
 	lw	$v1, 4($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 4($v0)
-	b	rt.L322
-rt.L344:
-	bne	$v1, $s1, rt.L322
+	b	rt.L323
+rt.L345:
+	bne	$v1, $s1, rt.L323
 	lhu	$v1, 20($t6)
 	sll	$a0, $v1, 2
 	addu	$v0, $a0, $v0
 	sltiu	$v0, $v0, 2049
-	beq	$v0, $zero, rt.L322
+	beq	$v0, $zero, rt.L323
 	sltiu	$a0, $v1, 17
 	la	$v0, rt.size_classes
-	beq	$a0, $zero, rt.L328
-rt.L346:
+	beq	$a0, $zero, rt.L329
+rt.L347:
 	li	$a0, 24
 	mul	$a1, $v1, $a0
 	addu	$v0, $a1, $v0
 	lw	$v1, 20($v0)
 	sw	$v1, 0($t6)
 	sw	$t6, 20($v0)
-	b	rt.L322
-rt.L328:
+	b	rt.L323
+rt.L329:
 	addiu	$v1, $v1, -1
 	clz	$a1, $v1
 	li	$a0, 29
@@ -2060,26 +2073,26 @@ rt.L328:
 	subu	$a0, $a0, $a1
 	sll	$a0, $a0, 2
 	addu	$v1, $v1, $a0
-	b	rt.L346
-rt.L333:
+	b	rt.L347
+rt.L334:
 	addu	$a1, $s4, $v0
 	lbu	$a1, 0($a1)
 	sltiu	$a1, $a1, 1
 	subu	$v1, $v1, $a1
 	addiu	$v0, $v0, 1
-	b	rt.L331
-rt.L335:
+	b	rt.L332
+rt.L336:
 	move	$v1, $v0
 	addiu	$v0, $v0, 1
-	beq	$v1, $a0, rt.L342
+	beq	$v1, $a0, rt.L343
 	addu	$v1, $s4, $v1
 	lbu	$v1, 0($v1)
-	bne	$v1, $zero, rt.L342
+	bne	$v1, $zero, rt.L343
 	sll	$v1, $v0, 5
 	addu	$v1, $t6, $v1
 	lbu	$v1, -6($v1)
-	bne	$v1, $zero, rt.L335
-	b	rt.L342
+	bne	$v1, $zero, rt.L336
+	b	rt.L343
 
 rt.allocate_slowly:	# 149 instructions
 	addiu	$sp, $sp, -56
@@ -2097,7 +2110,7 @@ rt.allocate_slowly:	# 149 instructions
 	move	$s1, $a1
 	la	$s7, rt.heap
 	lw	$v0, 0($s7)
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L349
 	lw	$v0, rt.program
 	lw	$v1, 12($v0)
 	li	$v0, 9
@@ -2105,10 +2118,10 @@ rt.allocate_slowly:	# 149 instructions
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	bne	$v0, $zero, rt.L349
-rt.L351:
+	bne	$v0, $zero, rt.L350
+rt.L352:
 	jal	rt.out_of_memory
-rt.L349:
+rt.L350:
 	srl	$a0, $v1, 9
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -2128,12 +2141,12 @@ rt.L349:
 	subu	$v1, $v1, $a0
 	sltiu	$a0, $v1, 2053
 	move	$a1, $zero
-	bne	$a0, $zero, rt.L350
+	bne	$a0, $zero, rt.L351
 	addiu	$v1, $v1, -2052
 	li	$a0, 2209
 	divu	$zero, $v1, $a0
 	mflo	$a1
-rt.L350:
+rt.L351:
 	sw	$v0, 32($s7)
 	addiu	$v1, $a1, 3
 	li	$a0, -4
@@ -2156,35 +2169,35 @@ rt.L350:
 	sw	$a1, 28($s7)
 	jal	rt.platform_commit
 	jal	rt.set_budget
-rt.L348:
+rt.L349:
 	srl	$s4, $s0, 11
 	lw	$v0, 4($s7)
 	sltu	$v0, $s4, $v0
-	beq	$v0, $zero, rt.L351
+	beq	$v0, $zero, rt.L352
 	li	$a2, 1
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L347
+	bne	$v0, $zero, rt.L348
 	jal	rt.collect_minor
 	la	$s3, rt.pace
 	lw	$v0, 12($s3)
 	addu	$v0, $s0, $v0
 	lw	$v1, 16($s3)
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L353
+	beq	$v0, $zero, rt.L354
 	li	$a0, 512
 	jal	rt.collect_full
-rt.L353:
+rt.L354:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L347
+	bne	$v0, $zero, rt.L348
 	move	$s2, $zero
 	li	$s5, 512
 	li	$s6, 1536
-rt.L358:
+rt.L359:
 	jal	rt.collect_minor
 	lw	$fp, 8($s7)
 	move	$a0, $s6
@@ -2198,21 +2211,21 @@ rt.L358:
 	addu	$v0, $v0, $s4
 	lw	$v1, 4($s7)
 	sltu	$v0, $v1, $v0
-	bne	$v0, $zero, rt.L351
-	beq	$s2, $zero, rt.L355
+	bne	$v0, $zero, rt.L352
+	beq	$s2, $zero, rt.L356
 	lw	$v0, 8($s7)
 	sltu	$fp, $v0, $fp
-	beq	$fp, $zero, rt.L356
-rt.L355:
+	beq	$fp, $zero, rt.L357
+rt.L356:
 	jal	rt.available_blocks
 	sltu	$a1, $a1, $v0
-	beq	$a1, $zero, rt.L357
+	beq	$a1, $zero, rt.L358
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L357
-rt.L347:
+	beq	$v0, $zero, rt.L358
+rt.L348:
 	lw	$ra, 52($sp)
 	lw	$fp, 48($sp)
 	lw	$s7, 44($sp)
@@ -2225,29 +2238,29 @@ rt.L347:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L356:
+rt.L357:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L351
-	b	rt.L347
-rt.L357:
+	beq	$v0, $zero, rt.L352
+	b	rt.L348
+rt.L358:
 	addiu	$s2, $s2, 1
-	b	rt.L358
+	b	rt.L359
 
 rt.allocate:	# 13 instructions
 	sltiu	$v0, $a0, 1025
-	beq	$v0, $zero, rt.L366
+	beq	$v0, $zero, rt.L367
 	la	$a2, tiger_state
 	lw	$v0, 0($a2)
 	lw	$v1, 4($a2)
 	subu	$v1, $v1, $v0
 	sltu	$v1, $v1, $a0
-	beq	$v1, $zero, rt.L369
-rt.L366:
+	beq	$v1, $zero, rt.L370
+rt.L367:
 	j	rt.allocate_slowly
-rt.L369:
+rt.L370:
 	addu	$a0, $v0, $a0
 	sw	$a0, 0($a2)
 	jr	$ra
@@ -2264,9 +2277,9 @@ rt.new_array:	# 43 instructions
 	divu	$zero, $v0, $a2
 	mflo	$v0
 	sltu	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L371
+	beq	$v0, $zero, rt.L372
 	jal	rt.out_of_memory
-rt.L371:
+rt.L372:
 	move	$s3, $a0
 	move	$s2, $a1
 	move	$s1, $a3
@@ -2277,10 +2290,10 @@ rt.L371:
 	sltiu	$a1, $a3, 1
 	move	$a0, $s0
 	jal	rt.allocate
-	bne	$s1, $zero, rt.L373
+	bne	$s1, $zero, rt.L374
 	sltiu	$v1, $s0, 1025
-	bne	$v1, $zero, rt.L373
-rt.L375:
+	bne	$v1, $zero, rt.L374
+rt.L376:
 	sw	$s3, 0($v0)
 	sw	$s2, 4($v0)
 	lw	$ra, 36($sp)
@@ -2290,23 +2303,23 @@ rt.L375:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L374:
+rt.L375:
 	addiu	$s0, $s0, -8
 	addu	$v1, $v0, $s0
 	sw	$s1, 0($v1)
 	sw	$s1, 4($v1)
-rt.L373:
+rt.L374:
 	sltiu	$v1, $s0, 9
-	beq	$v1, $zero, rt.L374
-	b	rt.L375
+	beq	$v1, $zero, rt.L375
+	b	rt.L376
 
 rt.new_string:	# 18 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	sw	$s0, 16($sp)
-	bgez	$a0, rt.L379
+	bgez	$a0, rt.L380
 	jal	rt.out_of_memory
-rt.L379:
+rt.L380:
 	move	$s0, $a0
 	addiu	$a0, $a0, 11
 	move	$a1, $zero
@@ -2360,16 +2373,16 @@ rt.string_from:	# 32 instructions
 	move	$s2, $a0
 	move	$s1, $a1
 	sltiu	$v0, $a1, 2
-	beq	$v0, $zero, rt.L384
+	beq	$v0, $zero, rt.L385
 	move	$v0, $zero
-	beq	$a1, $zero, rt.L385
+	beq	$a1, $zero, rt.L386
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L385:
+rt.L386:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L383:
+rt.L384:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
@@ -2377,7 +2390,7 @@ rt.L383:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L384:
+rt.L385:
 	move	$a0, $a1
 	jal	rt.new_string
 	move	$s0, $v0
@@ -2385,24 +2398,24 @@ rt.L384:
 	move	$a1, $s2
 	addiu	$a0, $v0, 8
 	jal	rt.memcpy
-	b	rt.L383
+	b	rt.L384
 
 rt.line_without_end:	# 14 instructions
-	beq	$a1, $zero, rt.L391
+	beq	$a1, $zero, rt.L392
 	addu	$v1, $a0, $a1
 	lbu	$a2, -1($v1)
 	li	$v0, 10
-	bne	$a2, $v0, rt.L391
+	bne	$a2, $v0, rt.L392
 	li	$a2, 1
 	li	$v0, 1
-	beq	$a1, $a2, rt.L392
+	beq	$a1, $a2, rt.L393
 	lbu	$v1, -2($v1)
 	xori	$v1, $v1, 0xd
 	li	$v0, 2
 	movn	$v0, $a2, $v1
-rt.L392:
+rt.L393:
 	subu	$a1, $a1, $v0
-rt.L391:
+rt.L392:
 	j	rt.string_from
 
 tiger_flush:	# 1 instructions
@@ -2441,10 +2454,10 @@ tiger_print_err:	# 13 instructions
 	addiu	$a1, $a0, 8
 	li	$a0, 2
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L403
+	bne	$v0, $zero, rt.L404
 	la	$a0, rt.LC7
 	jal	rt.fail
-rt.L403:
+rt.L404:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2541,12 +2554,12 @@ tiger_remember:	# 62 instructions
 	lw	$v1, 20($sp)
 	subu	$v0, $v0, $v1
 	sltiu	$v1, $v0, 61
-	bne	$v1, $zero, rt.L421
+	bne	$v1, $zero, rt.L422
 	la	$a3, rt.grey
 	lw	$a2, 4($a3)
 	lw	$v1, 8($a3)
 	sltu	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L421
+	beq	$v1, $zero, rt.L422
 	la	$a1, rt.heap
 	lw	$t2, 0($a1)
 	subu	$a0, $t0, $t2
@@ -2560,30 +2573,30 @@ tiger_remember:	# 62 instructions
 	sra	$v0, $v0, 2
 	srl	$v0, $v0, 4
 	sltu	$a0, $a0, $v0
-	beq	$a0, $zero, rt.L422
+	beq	$a0, $zero, rt.L423
 	lw	$v0, 0($t1)
 	subu	$v0, $v0, $t2
 	srl	$v0, $v0, 11
 	lw	$v1, 4($a1)
 	sltu	$v1, $v0, $v1
-	beq	$v1, $zero, rt.L420
+	beq	$v1, $zero, rt.L421
 	lw	$v1, 32($a1)
 	addu	$v0, $v1, $v0
 	lbu	$v0, 0($v0)
 	addiu	$v0, $v0, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L420
+	beq	$v0, $zero, rt.L421
 	addiu	$v0, $a2, 4
 	sw	$v0, 4($a3)
 	addiu	$t1, $t1, 1
 	sw	$t1, 0($a2)
-rt.L420:
+rt.L421:
 	lw	$ra, 36($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L422:
+rt.L423:
 	sw	$zero, 12($v1)
-rt.L421:
+rt.L422:
 	lw	$v0, 0($t0)
 	li	$v1, -3
 	and	$v0, $v0, $v1
@@ -2637,13 +2650,13 @@ tiger_concat:	# 56 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	lw	$s2, 4($a0)
-	beq	$s2, $zero, rt.L432
+	beq	$s2, $zero, rt.L433
 	move	$s1, $a0
 	lw	$a2, 4($a1)
-	beq	$a2, $zero, rt.L435
+	beq	$a2, $zero, rt.L436
 	addu	$s3, $s2, $a2
 	sltiu	$v0, $s3, 512
-	beq	$v0, $zero, rt.L433
+	beq	$v0, $zero, rt.L434
 	addiu	$v0, $s3, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2652,8 +2665,8 @@ tiger_concat:	# 56 instructions
 	lw	$v1, 4($a0)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L434
-rt.L433:
+	beq	$v1, $zero, rt.L435
+rt.L434:
 	move	$a0, $s1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2662,7 +2675,7 @@ rt.L433:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.concat_slowly
-rt.L434:
+rt.L435:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a0)
 	addiu	$a0, $s2, 8
@@ -2676,7 +2689,7 @@ rt.L434:
 	sw	$zero, 0($s0)
 	sw	$s3, 4($s0)
 	move	$a1, $s0
-rt.L432:
+rt.L433:
 	move	$v0, $a1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2685,9 +2698,9 @@ rt.L432:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L435:
+rt.L436:
 	move	$a1, $a0
-	b	rt.L432
+	b	rt.L433
 
 tiger_substring:	# 53 instructions
 	addiu	$sp, $sp, -32
@@ -2699,27 +2712,27 @@ tiger_substring:	# 53 instructions
 	addiu	$a0, $a0, 8
 	addu	$a0, $a0, $a1
 	sltiu	$v0, $a2, 2
-	beq	$v0, $zero, rt.L441
+	beq	$v0, $zero, rt.L442
 	move	$v0, $zero
-	beq	$a2, $zero, rt.L442
+	beq	$a2, $zero, rt.L443
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L442:
+rt.L443:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L443:
+rt.L444:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L441:
+rt.L442:
 	lw	$v0, 4($s0)
-	beq	$v0, $a2, rt.L443
+	beq	$v0, $a2, rt.L444
 	sltiu	$v0, $a2, 512
-	beq	$v0, $zero, rt.L444
+	beq	$v0, $zero, rt.L445
 	addiu	$v0, $a2, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2728,15 +2741,15 @@ rt.L441:
 	lw	$v1, 4($a1)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L445
-rt.L444:
+	beq	$v1, $zero, rt.L446
+rt.L445:
 	move	$a1, $s1
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	j	rt.string_from
-rt.L445:
+rt.L446:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a1)
 	move	$a1, $a0
@@ -2744,11 +2757,11 @@ rt.L445:
 	jal	rt.copy_reaching_back
 	sw	$zero, 0($s0)
 	sw	$s1, 4($s0)
-	b	rt.L443
+	b	rt.L444
 
 tiger_string_equal:	# 64 instructions
 	li	$v0, 1
-	beq	$a0, $a1, rt.L457
+	beq	$a0, $a1, rt.L458
 	addiu	$sp, $sp, -56
 	sw	$ra, 52($sp)
 	sw	$s5, 48($sp)
@@ -2761,10 +2774,10 @@ tiger_string_equal:	# 64 instructions
 	move	$s0, $a1
 	lw	$s3, 4($a0)
 	lw	$v0, 4($a1)
-	beq	$s3, $v0, rt.L451
-rt.L453:
+	beq	$s3, $v0, rt.L452
+rt.L454:
 	move	$v0, $zero
-rt.L449:
+rt.L450:
 	lw	$ra, 52($sp)
 	lw	$s5, 48($sp)
 	lw	$s4, 44($sp)
@@ -2774,12 +2787,12 @@ rt.L449:
 	lw	$s0, 28($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L451:
-	move	$s2, $zero
 rt.L452:
+	move	$s2, $zero
+rt.L453:
 	addiu	$s2, $s2, 8
 	sltu	$v0, $s2, $s3
-	bne	$v0, $zero, rt.L454
+	bne	$v0, $zero, rt.L455
 	addiu	$s4, $s3, -8
 	li	$a2, 8
 	addu	$a1, $s1, $s3
@@ -2798,8 +2811,8 @@ rt.L452:
 	xor	$v1, $v1, $s1
 	or	$v0, $v0, $v1
 	sltiu	$v0, $v0, 1
-	b	rt.L449
-rt.L454:
+	b	rt.L450
+rt.L455:
 	li	$a2, 8
 	addu	$a1, $s1, $s2
 	addiu	$a0, $sp, 16
@@ -2812,10 +2825,10 @@ rt.L454:
 	jal	rt.memcpy
 	lw	$v1, 16($sp)
 	lw	$v0, 20($sp)
-	bne	$v1, $s5, rt.L453
-	beq	$v0, $s4, rt.L452
-	b	rt.L453
-rt.L457:
+	bne	$v1, $s5, rt.L454
+	beq	$v0, $s4, rt.L453
+	b	rt.L454
+rt.L458:
 	jr	$ra
 
 tiger_string_compare:	# 39 instructions
@@ -2825,22 +2838,22 @@ tiger_string_compare:	# 39 instructions
 	move	$t1, $t0
 	movz	$t1, $a3, $v0
 	li	$v0, 8
-rt.L461:
+rt.L462:
 	addiu	$t2, $v0, -8
 	sltu	$v1, $t2, $t1
-	bne	$v1, $zero, rt.L464
-rt.L462:
+	bne	$v1, $zero, rt.L465
+rt.L463:
 	slt	$v0, $t0, $a3
 	slt	$a3, $a3, $t0
 	subu	$v0, $v0, $a3
 	jr	$ra
-rt.L464:
+rt.L465:
 	addu	$v1, $a0, $v0
 	lw	$v1, 0($v1)
 	addiu	$v0, $v0, 4
 	addu	$a2, $a1, $v0
 	lw	$a2, -4($a2)
-	beq	$v1, $a2, rt.L461
+	beq	$v1, $a2, rt.L462
 	xor	$v1, $v1, $a2
 	subu	$v0, $zero, $v1
 	and	$v1, $v1, $v0
@@ -2850,7 +2863,7 @@ rt.L464:
 	srl	$v1, $v1, 3
 	addu	$v1, $v1, $t2
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L462
+	beq	$t1, $zero, rt.L463
 	addu	$a0, $a0, $v1
 	addu	$a1, $a1, $v1
 	lbu	$v1, 8($a0)
@@ -2867,13 +2880,13 @@ tiger_get_byte:	# 16 instructions
 	jal	rt.fill_input
 	move	$v1, $v0
 	li	$v0, -1
-	beq	$v1, $zero, rt.L467
+	beq	$v1, $zero, rt.L468
 	la	$v1, tiger_state
 	lw	$v0, 16($v1)
 	addiu	$a0, $v0, 1
 	sw	$a0, 16($v1)
 	lbu	$v0, 0($v0)
-rt.L467:
+rt.L468:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2897,33 +2910,33 @@ tiger_getline:	# 78 instructions
 	li	$s5, 10
 	li	$s6, 2147418112
 	ori	$s6, $s6, 0xffff
-rt.L473:
+rt.L474:
 	jal	rt.fill_input
-	bne	$v0, $zero, rt.L479
+	bne	$v0, $zero, rt.L480
 	move	$s0, $s1
-rt.L478:
+rt.L479:
 	move	$a1, $s0
 	move	$a0, $s3
-	b	rt.L482
-rt.L479:
+	b	rt.L483
+rt.L480:
 	lw	$fp, 16($s4)
 	lw	$a0, 20($s4)
 	move	$v1, $fp
-rt.L475:
+rt.L476:
 	sltu	$v0, $v1, $a0
-	beq	$v0, $zero, rt.L474
+	beq	$v0, $zero, rt.L475
 	addiu	$v1, $v1, 1
 	lbu	$v0, -1($v1)
-	bne	$v0, $s5, rt.L475
-rt.L474:
+	bne	$v0, $s5, rt.L476
+rt.L475:
 	sw	$v1, 16($s4)
 	subu	$a3, $v1, $fp
 	lbu	$s7, -1($v1)
-	bne	$s7, $s5, rt.L476
-	bne	$s1, $zero, rt.L476
+	bne	$s7, $s5, rt.L477
+	bne	$s1, $zero, rt.L477
 	move	$a1, $a3
 	move	$a0, $fp
-rt.L482:
+rt.L483:
 	lw	$ra, 60($sp)
 	lw	$fp, 56($sp)
 	lw	$s7, 52($sp)
@@ -2936,10 +2949,10 @@ rt.L482:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 64
 	j	rt.line_without_end
-rt.L476:
+rt.L477:
 	addu	$s0, $s1, $a3
 	sltu	$v0, $s2, $s0
-	beq	$v0, $zero, rt.L477
+	beq	$v0, $zero, rt.L478
 	sw	$a3, 16($sp)
 	sll	$a0, $s2, 1
 	li	$v0, -2147483648
@@ -2955,14 +2968,14 @@ rt.L476:
 	jal	rt.memcpy
 	move	$s3, $v0
 	lw	$a3, 16($sp)
-rt.L477:
+rt.L478:
 	move	$a2, $a3
 	move	$a1, $fp
 	addu	$a0, $s3, $s1
 	jal	rt.memcpy
-	beq	$s7, $s5, rt.L478
+	beq	$s7, $s5, rt.L479
 	move	$s1, $s0
-	b	rt.L473
+	b	rt.L474
 
 tiger_exit:	# 4 instructions
 	addiu	$sp, $sp, -24
@@ -2978,26 +2991,26 @@ rt.memcpy:	# 24 instructions
 	addu	$a3, $a0, $a2
 	move	$a0, $a1
 	move	$v1, $v0
-rt.L486:
-	bne	$v1, $a3, rt.L487
-	addu	$a1, $a1, $a2
-rt.L488:
-	bne	$a3, $t1, rt.L489
-	jr	$ra
 rt.L487:
+	bne	$v1, $a3, rt.L488
+	addu	$a1, $a1, $a2
+rt.L489:
+	bne	$a3, $t1, rt.L490
+	jr	$ra
+rt.L488:
 	lwl	$t0, 3($a0)
 	lwr	$t0, 0($a0)
 	swl	$t0, 3($v1)
 	swr	$t0, 0($v1)
 	addiu	$v1, $v1, 4
 	addiu	$a0, $a0, 4
-	b	rt.L486
-rt.L489:
+	b	rt.L487
+rt.L490:
 	addiu	$a1, $a1, 1
 	addiu	$a3, $a3, 1
 	lbu	$v1, -1($a1)
 	sb	$v1, -1($a3)
-	b	rt.L488
+	b	rt.L489
 
 rt.memset:	# 11 instructions
 	move	$v0, $a0
@@ -3005,13 +3018,13 @@ rt.memset:	# 11 instructions
 	and	$a2, $a2, $v1
 	addu	$a2, $a0, $a2
 	move	$v1, $a0
-rt.L491:
-	bne	$v1, $a2, rt.L492
-	jr	$ra
 rt.L492:
+	bne	$v1, $a2, rt.L493
+	jr	$ra
+rt.L493:
 	sw	$a1, 0($v1)
 	addiu	$v1, $v1, 4
-	b	rt.L491
+	b	rt.L492
 
 tiger_start:	# 30 instructions
 	addiu	$sp, $sp, -24
