@@ -36,6 +36,9 @@ pub enum Command {
     Quit,
 }
 
+/// The command that a word is the start of, or else the word.
+type Asked<'a> = Result<Command, &'a [u8]>;
+
 const COMMANDS: [(&str, Command); 5] = [
     ("type", Command::Type),
     ("show", Command::Show),
@@ -64,9 +67,8 @@ impl Command {
         COMMANDS.into_iter().map(|(name, _)| name)
     }
 
-    /// If a line is a colon and a word: the command that the word starts, or else the word; and the
-    /// rest of the line.
-    pub fn parse(line: &[u8]) -> Option<(Result<Self, &[u8]>, &[u8])> {
+    /// If a line is a colon and a word: what it asks for, and the rest of the line.
+    pub fn parse(line: &[u8]) -> Option<(Asked<'_>, &[u8])> {
         let text = line.trim_ascii_start().strip_prefix(b":")?;
         text.first().filter(|first| first.is_ascii_alphabetic())?;
         let (word, rest) = split_word(text);
@@ -84,11 +86,7 @@ fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 
 impl<'a> Repl<'a> {
     /// `argument` is the end of the source.
-    pub(super) fn command(
-        &mut self,
-        command: Result<Command, &[u8]>,
-        argument: &[u8],
-    ) -> Result<()> {
+    pub(super) fn command(&mut self, command: Asked, argument: &[u8]) -> Result<()> {
         let answer = match command {
             Ok(Command::Type) => self.type_of(argument),
             Ok(Command::Show) => self.show(argument),
