@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
         let spelling = &text[span.range()];
         let (text, symbol) = match text[span.start as usize..].first_chunk() {
             Some(&word) if (1..=word.len()).contains(&spelling.len()) => {
-                let key = u64::from_le_bytes(word) << (8 * (word.len() - spelling.len()));
+                let key = u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * spelling.len());
                 let slot = FxBuildHasher.hash_one(key) as usize % RECENT_NAMES;
                 if self.recent[slot].0 != key {
                     let (text, symbol) = self.intern(spelling);
