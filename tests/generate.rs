@@ -85,6 +85,17 @@ fn size_is_roughly_the_number_of_lines() {
 }
 
 #[test]
+fn a_small_size_gives_brief_programs() {
+    let lines = (0..200).into_par_iter().map(|seed| {
+        let arguments = Arguments { seed, size: 60, portable: seed % 2 == 0, read_input: false };
+        let text = generate::program(&arguments);
+        assert!(run(text.clone(), seed).outcome.ending.status().is_some(), "seed {seed}");
+        text.lines().count()
+    });
+    assert!((50..75).contains(&(lines.sum::<usize>() / 200)));
+}
+
+#[test]
 fn unparsing_keeps_the_meaning() {
     (0..60).into_par_iter().for_each(|seed| {
         let unparse = |text: Vec<u8>| -> Vec<u8> {

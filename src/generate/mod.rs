@@ -64,19 +64,21 @@ pub fn command(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 pub fn program(arguments: &Arguments) -> String {
     let mut generator = Generator::new(arguments);
+    // One ordinary section already makes a program of over a hundred lines.
+    let is_brief = arguments.size < 90;
     let library =
         if arguments.portable { include_str!("portable.tig") } else { include_str!("full.tig") };
     let mut declarations = vec![
         include_str!("prelude.tig").trim_end().to_owned(),
         library.trim_end().to_owned(),
-        generator.declare_types(),
+        generator.declare_types(is_brief),
     ];
     let mut sections = Vec::new();
     let mut lines: usize = declarations.iter().map(|text| text.lines().count()).sum();
     loop {
         let last = lines + LINES_IN_LAST_SECTIONS >= arguments.size as usize;
         let reckless = last && !arguments.portable && generator.chance(35);
-        let (declared, run) = generator.section(reckless);
+        let (declared, run) = generator.section(is_brief, reckless);
         lines += declared.lines().count() + run.lines().count();
         declarations.push(declared);
         sections.push(run);
@@ -110,21 +112,25 @@ pub fn input(seed: u64) -> Vec<u8> {
 
 impl Generator {
     /// The top-level declarations of one section, and the code that runs it.
-    fn section(&mut self, reckless: bool) -> (String, String) {
+    fn section(&mut self, is_brief: bool, reckless: bool) -> (String, String) {
+        let (most_variables, most_groups, depth) = if is_brief { (3, 1, 1) } else { (5, 2, 3) };
         let mut declarations = Vec::new();
-        for _ in 0..self.between(2, 5) {
+        for _ in 0..self.between(2, most_variables) {
             declarations.push(self.budgeted(SECTION_COST / 10, |this| this.variable(false)).0);
         }
         // The variables get their values before any section runs, so those must not fail.
         self.reckless = reckless;
         let mut statements = Vec::new();
-        for _ in 0..self.between(0, 2) {
-            let (group, _) = self.budgeted(SECTION_COST / 4, |this| this.function_group(3));
+        for _ in 0..self.between(0, most_groups) {
+            let (group, _) = self.budgeted(SECTION_COST / 4, |this| this.function_group(depth));
             declarations.push(group);
             statements.push(self.budgeted(SECTION_COST / 2, Self::exercise_newest).0);
         }
         let (body, _) = self.budgeted(SECTION_COST, |this| {
-            let first = if this.chance(40) { this.enclosed(3) } else { this.statements(3) };
+            let first = if this.chance(40) { this.enclosed(depth) } else { this.statements(depth) };
+            if is_brief && this.chance(70) {
+                return first;
+            }
             let aimed = if this.chance(50) { this.counted_loop(1) } else { this.vector_kernel(0) };
             first + ";\n" + &aimed.unwrap_or_else(|| this.statement(0))
         });

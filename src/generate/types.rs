@@ -77,10 +77,10 @@ impl Types {
 }
 
 impl Generator {
-    pub fn declare_types(&mut self) -> String {
+    pub fn declare_types(&mut self, is_brief: bool) -> String {
         let length = self.between(4, 24);
         let mut types = vec![self.array_type(Ty::Int, length), self.record_type()];
-        for _ in 0..self.between(1, 4) {
+        for _ in 0..if is_brief { 0 } else { self.between(1, 4) } {
             let element = match self.between(0, 5) {
                 0 => self.pick(&[Ty::Byte, Ty::NearByte]),
                 1 | 2 => {
