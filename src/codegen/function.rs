@@ -59,9 +59,40 @@ pub trait Instruction: Copy + PartialEq + std::fmt::Debug + Send + Sync {
     /// runs, so that repeating it can stand in for a spill.
     fn is_constant(&self) -> bool;
 
+    /// The registers that it names, in that same order. Every reader shares this one visit.
+    #[inline(never)]
+    fn named(&self) -> Named {
+        let mut named = Named { count: 0, regs: [(Reg::machine(0), Role::Use); MOST_NAMED] };
+        { *self }.regs_mut(
+            #[inline(always)]
+            |reg, role, _| {
+                named.regs[named.count] = (*reg, role);
+                named.count += 1;
+            },
+        );
+        named
+    }
+
     #[inline]
     fn regs(&self, mut visit: impl FnMut(Reg, Role)) {
-        { *self }.regs_mut(|reg, role, _| visit(*reg, role));
+        self.named().iter().for_each(|&(reg, role)| visit(reg, role));
+    }
+}
+
+const MOST_NAMED: usize = 4;
+
+/// The registers that one instruction names, as a slice.
+pub struct Named {
+    count: usize,
+    regs: [(Reg, Role); MOST_NAMED],
+}
+
+impl std::ops::Deref for Named {
+    type Target = [(Reg, Role)];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.regs[..self.count]
     }
 }
 
@@ -93,6 +124,21 @@ impl<I> BlockData<I> {
     /// Whether it leaves the function, in so few instructions that it is cheap to copy.
     pub fn is_short_ending(&self) -> bool {
         self.successors.is_empty() && self.lines.len() <= 5
+    }
+
+    /// Adds instructions just before and just after those at the positions given.
+    pub fn surround(&mut self, before: &[(usize, I)], after: &[(usize, I)])
+    where
+        I: Copy,
+    {
+        let added = |turn, &(position, instr): &(usize, I)| {
+            ((position, turn), Line { instr, ..self.lines[position] })
+        };
+        let old = self.lines.iter().enumerate().map(|(position, &line)| ((position, 1), line));
+        let mut all: Vec<_> = old.chain(before.iter().map(|new| added(0, new))).collect();
+        all.extend(after.iter().map(|new| added(2, new)));
+        all.sort_by_key(|line| line.0);
+        self.lines = all.into_iter().map(|line| line.1).collect();
     }
 
     /// Adds instructions, which take the source position of those around them.

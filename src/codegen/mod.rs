@@ -14,7 +14,7 @@ mod tiler;
 
 pub use data::{Data, SlowPath, State, Symbol, WATCHED};
 pub use framing::{Framing, separate_early_returns};
-pub use function::{BlockData, Fixed, Function, Instruction, Line, Role};
+pub use function::{BlockData, Fixed, Function, Instruction, Line, Named, Role};
 pub use layout::{lay_out, rotate_loops};
 pub use reg::{Location, Reg, RegSet, Registers, Slot};
 pub use tiler::{Root, Tiler};

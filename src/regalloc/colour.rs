@@ -42,7 +42,7 @@ pub fn colour(graph: &Graph, palette: &Palette, watch: impl FnMut(Step)) -> Colo
         } else if let Some(index) = colourer.next_move() {
             colourer.coalesce(index);
         } else if let Some(temp) = colourer.freeze_list.pop() {
-            if colourer.nodes[temp].state == State::MoveRelated {
+            if colourer.status[temp].state == State::MoveRelated {
                 (colourer.watch)(Step::Freeze(temp));
                 colourer.freeze_moves(temp);
             }
@@ -66,11 +66,18 @@ enum State {
     Removed,
 }
 
-struct Node {
+/// What is read of a node for each of its edges, kept apart so that it stays in the cache.
+#[derive(Clone, Copy)]
+struct Status {
     state: State,
+    degree: u32,
+    /// How many registers it is allowed.
+    room: u16,
+}
+
+struct Node {
     pinned: bool,
     brief: bool,
-    degree: u32,
     allowed: RegSet,
     cost: f32,
     /// Itself, or what it was merged into.
@@ -94,6 +101,9 @@ struct Colourer<'a, W> {
     graph: &'a Graph,
     watch: W,
     nodes: Table<Temp, Node>,
+    status: Table<Temp, Status>,
+    /// How many moves are waiting.
+    waiting: u32,
     gained_edges: FxHashSet<(Temp, Temp)>,
     /// The state of each move of the graph, and how often it has been tried.
     moves: Vec<(MoveState, u8)>,
@@ -111,10 +121,8 @@ struct Colourer<'a, W> {
 impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     fn new(graph: &'a Graph, watch: W) -> Self {
         let nodes = graph.nodes.iter().map(|(temp, node)| Node {
-            state: State::Removed,
             pinned: node.pinned,
             brief: node.brief,
-            degree: graph.neighbours(temp).len() as u32,
             allowed: node.allowed,
             cost: node.cost,
             alias: temp.into(),
@@ -130,9 +138,16 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
                 nodes[side].undecided += 1;
             }
         }
+        let status = graph.nodes.iter().map(|(temp, node)| Status {
+            state: State::Removed,
+            degree: graph.neighbours(temp).len() as u32,
+            room: node.allowed.len() as u16,
+        });
         let mut colourer = Self {
             graph,
             watch,
+            status: status.collect(),
+            waiting: 0,
             gained_edges: FxHashSet::default(),
             moves: vec![(MoveState::Ready, 0); graph.moves.len()],
             untried: 0,
@@ -149,17 +164,17 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     fn due_state(&self, temp: Temp) -> State {
-        let node = &self.nodes[temp];
-        match node.undecided {
-            _ if node.degree as usize >= node.allowed.len() => State::Significant,
+        let Status { degree, room, .. } = self.status[temp];
+        match self.nodes[temp].undecided {
+            _ if degree >= u32::from(room) => State::Significant,
             0 => State::Simplifiable,
             _ => State::MoveRelated,
         }
     }
 
     fn enlist(&mut self, temp: Temp) {
-        self.nodes[temp].state = self.due_state(temp);
-        match self.nodes[temp].state {
+        self.status[temp].state = self.due_state(temp);
+        match self.status[temp].state {
             State::Simplifiable => self.simplify_list.push(temp),
             State::MoveRelated => self.freeze_list.push(temp),
             _ => self.spill_list.push(temp),
@@ -169,12 +184,12 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     /// Moves a node to another worklist, if a change to it calls for that.
     #[inline]
     fn review(&mut self, temp: Temp) {
-        let state = self.nodes[temp].state;
+        let state = self.status[temp].state;
         if matches!(state, State::Simplifiable | State::Removed) || state == self.due_state(temp) {
             return;
         }
         self.enlist(temp);
-        if state == State::Significant {
+        if state == State::Significant && self.waiting > 0 {
             self.enable_moves(temp);
             self.each_adjacent(temp, Self::enable_moves);
         }
@@ -190,16 +205,19 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     fn significant_neighbours(&self, temp: Temp) -> impl Iterator<Item = Temp> {
-        self.neighbours(temp).filter(|&other| self.nodes[other].state == State::Significant)
+        self.neighbours(temp).filter(|&other| self.status[other].state == State::Significant)
     }
 
     #[inline]
     fn each_adjacent(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
-        let original = self.graph.neighbours(temp);
-        for index in 0..self.neighbour_count(temp) {
-            let gained = || self.nodes[temp].gained[index - original.len()];
-            let other = original.get(index).copied().unwrap_or_else(gained);
-            if self.nodes[other].state != State::Removed {
+        for &other in self.graph.neighbours(temp) {
+            if self.status[other].state != State::Removed {
+                visit(self, other);
+            }
+        }
+        for index in 0..self.nodes[temp].gained.len() {
+            let other = self.nodes[temp].gained[index];
+            if self.status[other].state != State::Removed {
                 visit(self, other);
             }
         }
@@ -224,20 +242,30 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     fn simplify(&mut self, temp: Temp) {
-        self.nodes[temp].state = State::Removed;
+        self.status[temp].state = State::Removed;
         self.stack.push(temp);
-        self.each_adjacent(temp, |this, other| {
-            this.nodes[other].degree -= 1;
-            if this.nodes[other].state == State::Significant {
-                this.review(other);
-            }
-        });
+        self.each_adjacent(temp, Self::decrement_degree);
+    }
+
+    #[inline]
+    fn decrement_degree(&mut self, temp: Temp) {
+        let status = &mut self.status[temp];
+        status.degree -= 1;
+        if status.degree + 1 == u32::from(status.room) {
+            self.review(temp);
+        }
+    }
+
+    fn restrict(&mut self, temp: Temp, allowed: RegSet) {
+        let allowed = self.nodes[temp].allowed & allowed;
+        (self.nodes[temp].allowed, self.status[temp].room) = (allowed, allowed.len() as u16);
     }
 
     fn enable_moves(&mut self, temp: Temp) {
         while let Some(index) = self.nodes[temp].waiting.pop() {
             if let (state @ MoveState::Waiting, _) = &mut self.moves[index as usize] {
                 *state = MoveState::Ready;
+                self.waiting -= 1;
                 self.retries.push(Reverse(index));
             }
         }
@@ -272,7 +300,10 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         let safe = !constrained
             && match other.temp() {
                 Some(other) => {
-                    self.george(temp, other) || self.george(other, temp) || self.briggs(temp, other)
+                    self.fit_together(temp, other)
+                        || self.george(temp, other)
+                        || self.george(other, temp)
+                        || self.briggs(temp, other)
                 }
                 None => (self.significant_neighbours(temp))
                     .all(|neighbour| !self.nodes[neighbour].allowed.contains(other)),
@@ -284,11 +315,18 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             self.combine(temp, other);
         } else if !constrained && *tries < MOST_TRIES {
             *state = MoveState::Waiting;
+            self.waiting += 1;
             self.nodes[temp].waiting.push(index);
             other.temp().into_iter().for_each(|other| self.nodes[other].waiting.push(index));
             return;
         }
         self.decide(index);
+    }
+
+    /// Whether the two have so few neighbours that it does not matter who they are.
+    fn fit_together(&self, a: Temp, b: Temp) -> bool {
+        let degree = self.status[a].degree + self.status[b].degree;
+        (degree as usize) < (self.nodes[a].allowed & self.nodes[b].allowed).len()
     }
 
     /// George's test: whatever stands in the way of `temp` stands in the way of `into` already.
@@ -310,11 +348,11 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     fn combine(&mut self, temp: Temp, into: Reg) {
         self.enable_moves(temp);
         let node = &mut self.nodes[temp];
-        (node.state, node.alias) = (State::Removed, into);
+        (self.status[temp].state, node.alias) = (State::Removed, into);
         let Some(into) = into.temp() else {
             return self.each_adjacent(temp, |this, other| {
-                let node = &mut this.nodes[other];
-                (node.degree, node.allowed) = (node.degree - 1, node.allowed - into.into());
+                this.status[other].degree -= 1;
+                this.restrict(other, this.nodes[other].allowed - into.into());
                 this.review(other);
             });
         };
@@ -325,29 +363,30 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             std::mem::swap(&mut moves, &mut merged.moves);
         }
         merged.moves.extend_from_slice(&moves);
-        merged.allowed = merged.allowed & allowed;
+
         merged.cost += cost;
         merged.pinned &= pinned;
         merged.brief &= brief;
         merged.undecided += undecided;
+        self.restrict(into, allowed);
         self.each_adjacent(temp, |this, other| {
             if this.interfere(other, into) {
-                this.nodes[other].degree -= 1;
-                return this.review(other);
+                return this.decrement_degree(other);
             }
             this.gained_edges.insert((other.min(into), other.max(into)));
             this.nodes[other].gained.push(into);
             this.nodes[into].gained.push(other);
-            this.nodes[into].degree += 1;
+            this.status[into].degree += 1;
         });
-        if self.nodes[into].state == State::Significant {
+        if self.status[into].state == State::Significant {
             self.spill_list.push(into);
         }
     }
 
     /// Stops considering a move, whether it was coalesced or not.
     fn decide(&mut self, index: u32) {
-        self.moves[index as usize].0 = MoveState::Decided;
+        let old = std::mem::replace(&mut self.moves[index as usize].0, MoveState::Decided);
+        self.waiting -= u32::from(old == MoveState::Waiting);
         let (a, b) = self.sides(index);
         for temp in [a.temp(), b.temp()].into_iter().flatten() {
             self.nodes[temp].undecided -= 1;
@@ -367,7 +406,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     /// Lower is better to spill: little cost for the neighbours that it would relieve. The degree
     /// counts twice, so that a long range goes before the many short ones that it crowds.
     fn spill_priority(&self, temp: Temp) -> u64 {
-        let Node { pinned, brief, cost, degree, .. } = self.nodes[temp];
+        let (&Node { pinned, brief, cost, .. }, degree) =
+            (&self.nodes[temp], self.status[temp].degree);
         let rank = if pinned { 2 } else { u64::from(brief) };
         rank << 32 | u64::from((cost / ((degree + 1) as f32).powi(2)).to_bits())
     }
@@ -375,14 +415,14 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     fn select_spill(&mut self) -> Option<Temp> {
         loop {
             while let Some(temp) = self.spill_list.pop() {
-                if self.nodes[temp].state == State::Significant {
+                if self.status[temp].state == State::Significant {
                     self.spill_heap.push(Reverse((self.spill_priority(temp), temp)));
                 }
             }
             let Reverse((priority, temp)) = self.spill_heap.pop()?;
             // Priorities rise as degrees fall. One that is still within an eighth is good enough.
             let current = self.spill_priority(temp) <= priority + (1 << 20);
-            if current && self.nodes[temp].state == State::Significant {
+            if current && self.status[temp].state == State::Significant {
                 return Some(temp);
             }
             self.spill_list.push(temp);
@@ -393,31 +433,33 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         for temp in self.nodes.keys() {
             self.nodes[temp].alias = self.alias(temp.into());
         }
-        let aliases: Table<Temp, Reg> = self.nodes.values().map(|node| node.alias).collect();
-        let mut colours: Colouring = vec![None; self.nodes.len()].into();
-        let colour_of =
-            |colours: &Colouring, reg: Reg| reg.temp().map_or(Some(reg), |t| colours[t]);
+        // Each node's colour as a set, empty until it has one. Merged nodes read their leader's.
+        let leaders: Table<Temp, Temp> =
+            self.nodes.iter().map(|(temp, node)| node.alias.temp().unwrap_or(temp)).collect();
+        let mut colours: Table<Temp, RegSet> =
+            self.nodes.values().map(|node| node.alias.into()).collect();
         while let Some(temp) = self.stack.pop() {
-            let taken =
-                self.neighbours(temp).filter_map(|other| colour_of(&colours, aliases[other]));
-            let free = self.nodes[temp].allowed - taken.collect();
+            let taken = self
+                .neighbours(temp)
+                .fold(RegSet::EMPTY, |taken, other| taken | colours[leaders[other]]);
+            let free = self.nodes[temp].allowed - taken;
             // A move that was not coalesced still vanishes if both its sides get one colour.
-            let (mut partner, mut hopeful) = (None::<(u32, Reg)>, free);
+            let (mut first, mut favoured) = (u32::MAX, free);
             for &index in &self.nodes[temp].moves {
                 let (a, b) = self.sides(index);
                 let other = if a == temp.into() { b } else { a };
-                if let Some(colour) = colour_of(&colours, other) {
-                    if free.contains(colour) && partner.is_none_or(|best| index < best.0) {
-                        partner = Some((index, colour));
-                    }
-                } else if let Some(other) = other.temp() {
-                    let shared = hopeful & self.nodes[other].allowed;
-                    hopeful = if shared.is_empty() { hopeful } else { shared };
+                let colour = other.temp().map_or(other.into(), |other| colours[other]);
+                if !(free & colour).is_empty() && index < first {
+                    (first, favoured) = (index, colour);
+                } else if let Some(other) = other.temp().filter(|_| colour.is_empty()) {
+                    let shared = favoured & self.nodes[other].allowed;
+                    favoured = if shared.is_empty() { favoured } else { shared };
                 }
             }
-            colours[temp] = partner.map(|best| best.1).or_else(|| palette.best(hopeful));
-            (self.watch)(Step::Select(temp, colours[temp]));
+            let colour = palette.best(favoured);
+            colours[temp] = colour.into_iter().collect();
+            (self.watch)(Step::Select(temp, colour));
         }
-        aliases.values().map(|&alias| colour_of(&colours, alias)).collect()
+        leaders.values().map(|&leader| colours[leader].iter().next()).collect()
     }
 }

@@ -4,13 +4,13 @@
 //! Machine registers are not nodes. A temp that interferes with one has it struck from the set of
 //! registers that it is allowed.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
 use super::split::region;
 use super::{LiveSet, Liveness, Palette};
 use crate::codegen::{Function, Instruction, Reg, RegSet, Role};
 use crate::ir::{Kind, Temp};
-use crate::support::Groups;
+
 use crate::tac::Table;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,10 +38,9 @@ pub struct Graph {
     pub nodes: Table<Temp, Node>,
     /// The most frequent first.
     pub moves: Vec<Move>,
-    /// Each node's neighbours are sorted, and lie from `starts[node]` to `ends[node]`.
+    /// Each node's neighbours are sorted, and lie in its range.
     neighbours: Vec<Temp>,
-    starts: Table<Temp, u32>,
-    ends: Table<Temp, u32>,
+    ranges: Table<Temp, Range<u32>>,
 }
 
 impl Graph {
@@ -51,11 +50,37 @@ impl Graph {
         palette: &Palette,
         pinned: &[Temp],
     ) -> Self {
+        let is_vector = |temp: Temp| function.temps[temp].kind == Kind::Vector;
+        if function.temps.keys().any(is_vector) {
+            Self::with_edges(function, liveness, palette, pinned, |a, b| {
+                is_vector(a) == is_vector(b)
+            })
+        } else {
+            Self::with_edges(function, liveness, palette, pinned, |_, _| true)
+        }
+    }
+
+    /// Leaves out the edges between temps that are not `rivals`.
+    pub(super) fn with_edges<I: Instruction>(
+        function: &Function<I>,
+        liveness: &Liveness,
+        palette: &Palette,
+        pinned: &[Temp],
+        rivals: impl Fn(Temp, Temp) -> bool,
+    ) -> Self {
         let node = |kind| Node { allowed: palette.class(kind), brief: true, ..Node::default() };
+        let mut copied: Table<Temp, bool> = vec![false; function.temps.len()].into();
+        for (dst, src) in function.lines().filter_map(|line| line.instr.as_copy()) {
+            if let (Some(dst), Some(src)) = (dst.temp(), src.temp()) {
+                (copied[dst], copied[src]) = (true, true);
+            }
+        }
         let mut builder = Builder {
             nodes: function.temps.values().map(|info| node(info.kind)).collect(),
             definitions: vec![Definitions::None; function.temps.len()].into(),
-            edges: Vec::new(),
+            copied,
+            rivals,
+            edges: Edges::default(),
             moves: Vec::new(),
             live: LiveSet::new(function.temps.len()),
             reach: &liveness.reach,
@@ -69,51 +94,17 @@ impl Graph {
                 region(function, block).map(|id| function.loops.blocks(id).len() as u32);
             data.lines.iter().rev().for_each(|line| builder.add(&line.instr));
         }
-        let Builder { mut nodes, definitions, mut edges, moves, .. } = builder;
+        let Builder { mut nodes, definitions, edges, mut moves, .. } = builder;
         pinned.iter().for_each(|&temp| nodes[temp].pinned = true);
         for (node, &definitions) in nodes.values_mut().zip(definitions.values()) {
             if definitions == Definitions::OneConstant {
                 node.cost *= REMATERIALISING;
             }
         }
-        let is_vector = |temp: Temp| function.temps[temp].kind == Kind::Vector;
-        if function.temps.keys().any(is_vector) {
-            edges.retain(|&(a, b)| is_vector(a) == is_vector(b));
-        }
-        Self::from_edges(nodes, edges, moves)
-    }
-
-    /// An edge may be given more than once, either way round.
-    pub fn from_edges(
-        nodes: Table<Temp, Node>,
-        mut edges: Vec<(Temp, Temp)>,
-        mut moves: Vec<Move>,
-    ) -> Self {
-        moves.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
-        let count = edges.len();
-        edges.extend_from_within(..);
-        edges[count..].iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
-        let unsorted = Groups::new(nodes.len(), edges);
-        let mut next = 0;
-        let room = |temp| {
-            let start = next;
-            next += unsorted[temp].len() as u32;
-            start
-        };
-        let starts: Table<Temp, u32> = nodes.keys().map(room).collect();
-        let mut ends = starts.clone();
-        // Entering the nodes in order into their neighbours' lists sorts those lists.
-        let mut neighbours = vec![Temp::from_u32(0); 2 * count];
-        for temp in nodes.keys() {
-            for &other in &unsorted[temp] {
-                let end = ends[other] as usize;
-                if ends[other] == starts[other] || neighbours[end - 1] != temp {
-                    neighbours[end] = temp;
-                    ends[other] += 1;
-                }
-            }
-        }
-        Self { nodes, moves, neighbours, starts, ends }
+        edges.others.iter().for_each(|&temp| nodes[temp].brief = false);
+        moves.sort_by_key(|copy| std::cmp::Reverse(copy.frequency.to_bits()));
+        let (neighbours, ranges) = edges.into_lists(nodes.len());
+        Self { nodes, moves, neighbours, ranges }
     }
 
     pub fn temps(&self) -> impl Iterator<Item = Temp> {
@@ -122,7 +113,7 @@ impl Graph {
 
     #[inline]
     pub fn neighbours(&self, temp: Temp) -> &[Temp] {
-        &self.neighbours[self.starts[temp] as usize..self.ends[temp] as usize]
+        within(&self.neighbours, &self.ranges[temp])
     }
 
     pub fn interfere(&self, a: Temp, b: Temp) -> bool {
@@ -145,10 +136,70 @@ enum Definitions {
     Other,
 }
 
-struct Builder<'a> {
+/// Edges as they are found: from each definition to what is live there. Some come twice.
+#[derive(Default)]
+struct Edges {
+    definitions: Vec<(Temp, Range<u32>)>,
+    others: Vec<Temp>,
+}
+
+fn within<'a>(temps: &'a [Temp], range: &Range<u32>) -> &'a [Temp] {
+    &temps[range.start as usize..range.end as usize]
+}
+
+impl Edges {
+    #[inline]
+    fn add(&mut self, temp: Temp, others: impl Iterator<Item = Temp>) {
+        let start = self.others.len() as u32;
+        self.others.extend(others);
+        self.definitions.push((temp, start..self.others.len() as u32));
+    }
+
+    fn into_lists(self, nodes: usize) -> (Vec<Temp>, Table<Temp, Range<u32>>) {
+        let mut counts: Table<Temp, u32> = vec![0; nodes].into();
+        self.others.iter().for_each(|&temp| counts[temp] += 1);
+        self.definitions.iter().for_each(|(temp, others)| counts[*temp] += others.len() as u32);
+        let mut total = 0;
+        let empty = |&count: &u32| {
+            total += count;
+            total - count..total - count
+        };
+        let mut ranges: Table<Temp, Range<u32>> = counts.values().map(empty).collect();
+
+        let (mut unsorted, mut filled) = (vec![Temp::from_u32(0); total as usize], ranges.clone());
+        for (temp, others) in &self.definitions {
+            let others = within(&self.others, others);
+            unsorted[filled[*temp].end as usize..][..others.len()].copy_from_slice(others);
+            filled[*temp].end += others.len() as u32;
+            for &other in others {
+                unsorted[filled[other].end as usize] = *temp;
+                filled[other].end += 1;
+            }
+        }
+        drop(self);
+
+        // Entering the nodes in order into their neighbours' lists sorts those lists.
+        let mut sorted = vec![Temp::from_u32(0); total as usize];
+        for (temp, others) in filled.iter() {
+            for &other in within(&unsorted, others) {
+                let Range { start, end } = &mut ranges[other];
+                if start == end || sorted[*end as usize - 1] != temp {
+                    sorted[*end as usize] = temp;
+                    *end += 1;
+                }
+            }
+        }
+        (sorted, ranges)
+    }
+}
+
+struct Builder<'a, R> {
     nodes: Table<Temp, Node>,
     definitions: Table<Temp, Definitions>,
-    edges: Vec<(Temp, Temp)>,
+    /// Whether each temp is copied to or from another.
+    copied: Table<Temp, bool>,
+    rivals: R,
+    edges: Edges,
     moves: Vec<Move>,
     live: LiveSet,
     reach: &'a Table<Temp, u32>,
@@ -157,38 +208,24 @@ struct Builder<'a> {
     region_size: Option<u32>,
 }
 
-impl Builder<'_> {
+impl<R: Fn(Temp, Temp) -> bool> Builder<'_, R> {
     /// Adds the edges of one instruction, and steps back over it.
     #[inline]
     fn add<I: Instruction>(&mut self, instr: &I) {
-        let frequency = self.frequency;
-        let mut temps = SmallVec::<[(Temp, Role); 6]>::new();
-        let mut fixed = instr.fixed();
-        instr.regs(|reg, role| match reg.temp() {
-            Some(temp) => temps.push((temp, role)),
-            None if role == Role::Use => fixed.uses |= reg.into(),
-            None => {
-                fixed.defs |= reg.into();
-                fixed.uses |= if role.reads() { reg.into() } else { RegSet::EMPTY };
-            }
-        });
-        // A copy's two sides hold the same value, so it does not make them interfere.
+        let (named, mut fixed) = (instr.named(), instr.fixed());
         if let Some((dst, src)) = instr.as_copy() {
-            match src.temp() {
-                Some(temp) if dst.slot().is_none() => self.live.remove(temp),
-                _ => self.live.machine = self.live.machine - src.into(),
-            }
-            let sides = dst.temp().map(|temp| (temp, src)).or(src.temp().map(|temp| (temp, dst)));
-            if let Some((temp, other)) = sides.filter(|side| side.1.slot().is_none() && dst != src)
-            {
-                self.moves.push(Move { temp, other, frequency });
-            }
+            self.add_copy(dst, src);
         }
-        for &(temp, role) in &temps {
+        for &(reg, role) in named.iter() {
+            let Some(temp) = reg.temp() else {
+                fixed.uses |= if role.reads() { reg.into() } else { RegSet::EMPTY };
+                fixed.defs |= if role.writes() { reg.into() } else { RegSet::EMPTY };
+                continue;
+            };
+            let outlives_loop = self.region_size.is_some_and(|size| self.reach[temp] > size + 2);
             let node = &mut self.nodes[temp];
             node.mentioned = true;
-            let outlives_loop = self.region_size.is_some_and(|size| self.reach[temp] > size + 2);
-            node.cost += frequency * if outlives_loop { SPLITTING } else { 1.0 };
+            node.cost += self.frequency * if outlives_loop { SPLITTING } else { 1.0 };
             if role.writes() {
                 self.live.insert(temp);
             }
@@ -199,26 +236,50 @@ impl Builder<'_> {
                 (node.allowed, node.brief) = (node.allowed - fixed.defs, false);
             }
         }
-        for &(temp, role) in temps.iter().filter(|(_, role)| role.writes()) {
-            self.live.remove(temp);
-            for &other in self.live.temps() {
-                self.nodes[other].brief = false;
-                self.edges.push((temp, other));
-            }
-            let mut taken = self.live.machine;
+        let read =
+            || named.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp());
+        for &(reg, role) in named.iter().filter(|named| named.1.writes()) {
+            let Some(temp) = reg.temp() else { continue };
+            self.define(temp, role, instr.is_constant());
             if role == Role::EarlyDef {
-                taken |= fixed.uses;
-                let read = temps.iter().filter(|(other, role)| role.reads() && *other != temp);
-                self.edges.extend(read.map(|&(other, _)| (temp, other)));
+                self.nodes[temp].allowed = self.nodes[temp].allowed - fixed.uses;
+                self.edges
+                    .add(temp, read().filter(|&other| other != temp && (self.rivals)(temp, other)));
             }
-            self.nodes[temp].allowed = self.nodes[temp].allowed - taken;
-            let first = self.definitions[temp] == Definitions::None && instr.is_constant();
-            self.definitions[temp] =
-                if first { Definitions::OneConstant } else { Definitions::Other };
         }
         self.live.machine = (self.live.machine - fixed.defs) | fixed.uses;
-        for &(temp, _) in temps.iter().filter(|(_, role)| role.reads()) {
-            self.live.insert(temp);
+        read().for_each(|temp| self.live.insert(temp));
+    }
+
+    /// A copy's two sides hold the same value, so it does not make them interfere.
+    fn add_copy(&mut self, dst: Reg, src: Reg) {
+        if dst.slot().is_some() || src.slot().is_some() || dst == src {
+            return;
         }
+        self.live.machine = self.live.machine - src.into();
+        src.temp().into_iter().for_each(|temp| self.live.remove(temp));
+        if let Some((temp, other)) = dst.temp().zip(Some(src)).or(src.temp().zip(Some(dst))) {
+            self.moves.push(Move { temp, other, frequency: self.frequency });
+        }
+    }
+
+    fn define(&mut self, temp: Temp, role: Role, is_constant: bool) {
+        let is_rival = |&other: &Temp| (self.rivals)(temp, other);
+        if role != Role::Modify {
+            self.live.remove(temp);
+            self.edges.add(temp, self.live.temps().iter().copied().filter(is_rival));
+        } else if self.copied[temp] {
+            // It has its edges from where it was defined, but for those that a copy left out.
+            let others = self
+                .live
+                .temps()
+                .iter()
+                .copied()
+                .filter(|&other| other != temp && self.copied[other]);
+            self.edges.add(temp, others.filter(is_rival));
+        }
+        self.nodes[temp].allowed = self.nodes[temp].allowed - self.live.machine;
+        let first = is_constant && self.definitions[temp] == Definitions::None;
+        self.definitions[temp] = if first { Definitions::OneConstant } else { Definitions::Other };
     }
 }

@@ -24,19 +24,22 @@ impl Liveness {
         for (block, data) in function.blocks.iter() {
             let stamp = block.as_u32();
             for line in &data.lines {
-                line.instr.regs(|reg, role| {
-                    let Some(temp) = reg.temp().filter(|_| role.reads()) else { return };
+                let named = line.instr.named();
+                for temp in
+                    named.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp())
+                {
                     if last[temp].0 != stamp && last[temp].1 != stamp {
                         last[temp].0 = stamp;
                         reads.push((temp, block));
                     }
-                });
-                line.instr.regs(|reg, role| {
-                    let Some(temp) = reg.temp().filter(|_| role.writes()) else { return };
+                }
+                for temp in
+                    named.iter().filter(|named| named.1.writes()).filter_map(|named| named.0.temp())
+                {
                     if std::mem::replace(&mut last[temp].1, stamp) != stamp {
                         writes.push((temp, block));
                     }
-                });
+                }
             }
         }
         writes.retain(|&(temp, _)| last[temp].0 != u32::MAX);

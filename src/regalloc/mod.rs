@@ -13,6 +13,9 @@ pub mod exact;
 mod graph;
 mod intervals;
 mod liveness;
+mod merge;
+mod patch;
+mod pressure;
 mod runs;
 pub mod show;
 mod spill;
@@ -27,6 +30,13 @@ use crate::codegen::{FEWEST_REGISTERS, Function, Instruction, Reg, RegSet, Regis
 use crate::ir::{Kind, Temp};
 use crate::tac::Table;
 use spill::Spiller;
+
+/// From this many instructions on, a function takes the short cuts that cost no speed in its code.
+/// A smaller one shows every step of the book's algorithm.
+const LARGE: usize = 120;
+
+/// From this many on, it also takes those that cost a little, and has about two rounds at most.
+const HUGE: usize = 10_000;
 
 /// The register of each temp in a graph. A temp with none is spilled.
 pub type Colouring = Table<Temp, Option<Reg>>;
@@ -89,11 +99,22 @@ pub fn allocate_with<I: Instruction>(
     palette: &Palette,
     mut colour: impl FnMut(&Function<I>, &Graph) -> Colouring,
 ) {
-    let mut spiller = Spiller::default();
+    let size: usize = function.blocks.values().map(|data| data.lines.len()).sum();
+    if size >= LARGE {
+        merge::merge_local_copies(function, palette);
+    }
     let early = early::separate(function, palette);
+    let mut spiller = Spiller::default();
     spill_crowd(function, &mut spiller);
+    let mut liveness = Liveness::new(function);
+    if size >= HUGE
+        && let Some((excess, graph)) = pressure::excess(function, &liveness, palette)
+    {
+        spiller.spill(function, &excess, &graph, &liveness, palette, true);
+        liveness = Liveness::new(function);
+    }
+    let mut rounds = 0;
     let colouring = loop {
-        let liveness = Liveness::new(function);
         let mut graph = Graph::new(function, &liveness, palette, spiller.pinned());
         for &temp in &early {
             graph.nodes[temp].allowed = graph.nodes[temp].allowed - palette.registers.callee_saved;
@@ -105,7 +126,16 @@ pub fn allocate_with<I: Instruction>(
         }
         let progress = spilled.iter().any(|&temp| !graph.nodes[temp].pinned);
         assert!(progress, "one instruction needs more registers than there are");
-        spiller.spill(function, &spilled, &graph, &liveness, palette);
+        rounds += 1;
+        let hurried = size >= HUGE && rounds >= 2;
+        let split_loops = spiller.spill(function, &spilled, &graph, &liveness, palette, !hurried);
+        if size >= LARGE
+            && !split_loops
+            && let Some(colouring) = patch::patch(function, &liveness, palette, colouring, hurried)
+        {
+            break colouring;
+        }
+        liveness = Liveness::new(function);
     };
     intervals::share_slots(function);
     for block in function.blocks.values_mut() {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Liveness, Palette};
-use crate::codegen::{Function, Instruction, Line, Location, Reg, Slot};
+use crate::codegen::{Function, Instruction, Location, Reg, Slot};
 use crate::ir::Temp;
 
 /// The most instructions from one mention in a run to the next.
@@ -83,8 +83,7 @@ pub fn gather<I: Instruction>(
         if runs.is_empty() {
             continue;
         }
-        // Three places to an instruction: loads before it, itself, and stores after it.
-        let mut copies = Vec::new();
+        let (mut loads, mut stores) = (Vec::new(), Vec::new());
         for Run { slot, like, first, last, store, live_before, .. } in runs.drain(..) {
             let (piece, kind) = (function.temps.push(function.temps[like]), function.slots[slot]);
             made.push((piece, slot));
@@ -93,18 +92,10 @@ pub fn gather<I: Instruction>(
                     *reg = if slot_for(*reg) == Some(slot) { piece.into() } else { *reg }
                 });
             }
-            let beside = |position: usize, instr| Line { instr, ..data.lines[position] };
-            let load = I::copy(kind, piece.into(), slot.into());
-            copies.extend(live_before.then(|| (3 * first, beside(first, load))));
-            copies.extend(
-                store.map(|at| (3 * at + 2, beside(at, I::copy(kind, slot.into(), piece.into())))),
-            );
+            loads.extend(live_before.then(|| (first, I::copy(kind, piece.into(), slot.into()))));
+            stores.extend(store.map(|at| (at, I::copy(kind, slot.into(), piece.into()))));
         }
-        copies.extend(
-            data.lines.drain(..).enumerate().map(|(position, line)| (3 * position + 1, line)),
-        );
-        copies.sort_by_key(|copy| copy.0);
-        data.lines.extend(copies.into_iter().map(|copy| copy.1));
+        data.surround(&loads, &stores);
     }
     made
 }

@@ -33,7 +33,8 @@ impl Spiller {
         &self.pinned
     }
 
-    /// Spills temps that a round could not colour, but for pieces of them in loops and runs.
+    /// Spills temps, but for pieces of them in runs, and in loops if those are to be split. Says
+    /// whether any loop was.
     pub fn spill<I: Instruction>(
         &mut self,
         function: &mut Function<I>,
@@ -41,7 +42,8 @@ impl Spiller {
         graph: &Graph,
         liveness: &Liveness,
         palette: &Palette,
-    ) {
+        split_loops: bool,
+    ) -> bool {
         let (mut homes, constants) = find_constants(function, spilled);
         let stored = spilled.iter().copied().filter(|&temp| homes[temp] == Home::Register);
         let (pieces, whole): (Vec<Temp>, _) =
@@ -52,10 +54,13 @@ impl Spiller {
         }
         let slot_of =
             |temp| if let Some(&Home::Slot(slot)) = homes.get(temp) { Some(slot) } else { None };
-        self.pieces.extend(split(function, liveness, palette, slot_of));
+        let in_loops =
+            if split_loops { split(function, liveness, palette, slot_of) } else { Vec::new() };
+        self.pieces.extend(in_loops.iter().copied());
         self.pieces.extend(runs::gather(function, liveness, palette, slot_of));
         pieces.iter().for_each(|&piece| homes[piece] = Home::Slot(self.pieces[&piece]));
         self.rewrite(function, homes, constants);
+        !in_loops.is_empty()
     }
 
     /// Spills temps before there is a graph, each to a slot of its own.
@@ -119,7 +124,7 @@ fn find_constants<I: Instruction>(
 
 /// Puts temps that are copied to each other in one group, unless they interfere. A group shares a
 /// slot, so those copies vanish.
-fn group_by_moves(temps: &[Temp], graph: &Graph, info: &Temps) -> Vec<SmallVec<[Temp; 4]>> {
+pub fn group_by_moves(temps: &[Temp], graph: &Graph, info: &Temps) -> Vec<SmallVec<[Temp; 4]>> {
     let mut groups: Vec<SmallVec<_>> =
         temps.iter().map(|&temp| SmallVec::from_elem(temp, 1)).collect();
 

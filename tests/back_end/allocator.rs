@@ -146,3 +146,28 @@ fn a_thousand_values_can_be_live_at_once() {
     regalloc::check(&before, &after.blocks).unwrap();
     assert_eq!(slot_traffic_in_loops(&after), 0);
 }
+
+#[test]
+fn a_huge_function_takes_few_rounds() {
+    let step = |n: usize| {
+        let [a, b, c, d] = [1, 7, 11, 13].map(|stride| n * stride % 30);
+        format!(
+            "for i := v{a} to v{b} do (v{c} := v{c} * v{d} + v{a} / (i + v{b}); if v{d} > i then flush());"
+        )
+    };
+    let text = crowded(30, &((0..600).map(step).collect::<String>() + "flush()"));
+    let options = crate::at(Level::Book);
+    let (source, program) = crate::compile(&text, &options);
+    let target = X86::new(&program, &source, options.for_back_end());
+    for registers in [6, 15] {
+        let palette = Palette::new(target.registers(), Some(registers));
+        let (mut function, mut rounds) = (target.munch(&program.functions[0]), 0);
+        let before = function.blocks.clone();
+        regalloc::allocate_with(&mut function, &palette, |_, graph| {
+            rounds += 1;
+            regalloc::colour(graph, &palette, |_| ())
+        });
+        regalloc::check(&before, &function.blocks).unwrap();
+        assert!(rounds <= 2, "{rounds} rounds");
+    }
+}

@@ -169,25 +169,28 @@ impl From<Instr> for Abstract {
 impl Instruction for Abstract {
     #[inline]
     fn regs_mut(&mut self, mut visit: impl FnMut(&mut Reg, Role, bool)) {
-        self.parts(|part, role| match part {
-            Part::Reg(reg) => visit(reg, role, false),
-            Part::Operand(Operand::Reg(reg), may_be_slot) => visit(reg, role, may_be_slot),
-            Part::Operand(Operand::Immediate(_), _) => {}
-            Part::Memory(memory) | Part::Operand(Operand::Memory(memory), _) => {
-                if let Base::Reg(base) = &mut memory.base {
-                    visit(base, Role::Use, false);
+        self.parts(
+            #[inline(always)]
+            |part, role| match part {
+                Part::Reg(reg) => visit(reg, role, false),
+                Part::Operand(Operand::Reg(reg), may_be_slot) => visit(reg, role, may_be_slot),
+                Part::Operand(Operand::Immediate(_), _) => {}
+                Part::Memory(memory) | Part::Operand(Operand::Memory(memory), _) => {
+                    if let Base::Reg(base) = &mut memory.base {
+                        visit(base, Role::Use, false);
+                    }
+                    if let Some(index) = &mut memory.index {
+                        visit(index, Role::Use, false);
+                    }
                 }
-                if let Some(index) = &mut memory.index {
-                    visit(index, Role::Use, false);
-                }
-            }
-        });
+            },
+        );
     }
 
     #[inline]
     fn fixed(&self) -> Fixed {
         const DIVIDEND: RegSet = RegSet::of(&[RAX, RDX]);
-        let passed = |count: u8| RegSet::of(&ARGUMENTS[..count.into()]);
+        let passed = |count: u8| ARGUMENTS[..count.into()].iter().copied().collect();
         let (uses, defs) = match *self {
             Self::Real(Instr::Cltd) => (RAX.into(), RDX.into()),
             Self::Real(Instr::Idiv(_) | Instr::Div(_)) | Self::Divide(_) => (DIVIDEND, DIVIDEND),

@@ -1,0 +1,68 @@
+//! Coalesces the easy copies of a large function before there is a graph, which shrinks every round.
+//!
+//! Most copies come from two-address instructions, and read a temp that was made just before and is
+//! never used again. Its few instructions can as well work in the copy's destination.
+
+use super::Palette;
+use crate::codegen::{Function, Instruction, Reg};
+use crate::ir::Temp;
+use crate::tac::Table;
+
+/// The most instructions that are renamed for one copy.
+const LONGEST: usize = 12;
+
+/// Positions in the function, counting from 1.
+#[derive(Clone, Copy, Default)]
+struct Mentions {
+    first: usize,
+    /// Before the instruction in hand.
+    latest: usize,
+    /// How many are still to come.
+    left: u32,
+}
+
+pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &Palette) {
+    let mut mentions: Table<Temp, Mentions> =
+        vec![Mentions::default(); function.temps.len()].into();
+    for line in function.lines() {
+        line.instr.regs(|reg, _| reg.temp().into_iter().for_each(|temp| mentions[temp].left += 1));
+    }
+    let mut start = 1;
+    for &block in &function.order {
+        let lines = &mut function.blocks[block].lines;
+        // A value that is first mentioned here or later has met no call and no other block.
+        let (mut fresh_from, mut kept) = (start, 0);
+        for index in 0..lines.len() {
+            let (line, position) = (lines[index], start + kept);
+            if let Some((dst, src)) = line.instr.as_copy()
+                && let (Some(to), Some(from)) = (dst.temp(), src.temp())
+                && let Mentions { first, left: 1, .. } = mentions[from]
+                && first >= fresh_from
+                && position - first <= LONGEST
+                && mentions[to].latest < first
+                && function.temps[to].kind == function.temps[from].kind
+            {
+                let rename = |reg: &mut Reg, _, _| *reg = if *reg == src { dst } else { *reg };
+                lines[first - start..kept].iter_mut().for_each(|line| line.instr.regs_mut(rename));
+                mentions[to].note(first);
+                mentions[to].latest = position - 1;
+                continue;
+            }
+            line.instr.regs(|reg, _| {
+                reg.temp().into_iter().for_each(|temp| mentions[temp].note(position))
+            });
+            fresh_from = if palette.is_call(&line.instr) { position } else { fresh_from };
+            lines[kept] = line;
+            kept += 1;
+        }
+        lines.truncate(kept);
+        start += kept;
+    }
+}
+
+impl Mentions {
+    fn note(&mut self, position: usize) {
+        let first = if self.first == 0 { position } else { self.first };
+        *self = Self { first, latest: position, left: self.left - 1 };
+    }
+}
