@@ -20,14 +20,17 @@ pub fn command(file: &Path, Build { output, assembly, compile }: &Build) -> Resu
     let output = Output::new(output.as_deref(), file, as_text.then(|| options.target.extension()))?;
     let text = match options.target {
         Target::Spim => spim::assembly(&program, &source, options),
-        _ => pipeline::assembly(&program, &source, options)?,
+        _ => pipeline::assembly(&program, &source, options),
     };
-    let bytes = if as_text { text } else { link(&text, options)? };
+    // The process is about to end, which frees it far sooner.
+    std::mem::forget(program);
+    let bytes = if as_text { text.into_bytes() } else { link(&text, options)? };
     stage::run("write", || output.write(&bytes))
 }
 
 /// The executable for a program's assembly.
-pub fn link(assembly: &[u8], options: &Options) -> Result<Vec<u8>> {
+pub fn link(assembly: &str, options: &Options) -> Result<Vec<u8>> {
+    let assembly = assembly.as_bytes();
     stage::run("link", || match options.target {
         Target::X86_64 => {
             let runtime = runtime::object().context(
@@ -36,11 +39,8 @@ pub fn link(assembly: &[u8], options: &Options) -> Result<Vec<u8>> {
             let inputs = [("program.s", assembly), ("runtime.o", runtime)];
             tools::GCC.link(&["-nostdlib", "-static"], &inputs)
         }
-
         Target::Spim => unreachable!("SPIM runs assembly as it is"),
-
         Target::MipsLinux => mips_linux::link(assembly),
-
         Target::Llvm => {
             let inputs = [("program.ll", assembly), ("runtime.o", runtime::portable_object())];
             tools::allow_deep_recursion();

@@ -63,7 +63,7 @@ mod native {
         }
 
         fn show(&self, stage: &str, subject: Subject) -> Result<String> {
-            let Subject { source, entry, analysis, nodes, translation } = subject;
+            let Subject { source, entry, analysis, translation } = subject;
             let stage = Stage::from_str(stage, false).map_err(|_| {
                 anyhow!("there is no stage `{}`; `:help` lists them", stage.escape_debug())
             })?;
@@ -73,8 +73,8 @@ mod native {
                     .value
                     .map_or_else(|| syntax::show_declarations(entry.decs), syntax::show_ast),
                 Stage::Escapes => semant::show_escapes_in(source, analysis, entry.span),
-                _ => Request { stage, function: None, format: Format::Text, options: self }
-                    .translated(nodes, translation, source)?,
+                _ => Request { stage, function: None, format: Format::Text, options: self, source }
+                    .translated(translation)?,
             })
         }
     }

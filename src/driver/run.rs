@@ -33,18 +33,15 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
                 "x86-64 code runs only on x86-64 Linux; try `--target llvm` or `--interpret`"
             )
         }
-
         Target::Spim => spim::run(&program, &source, options),
-
         Target::MipsLinux => {
-            let executable =
-                build::link(&pipeline::assembly(&program, &source, options)?, options)?;
+            let executable = build::link(&pipeline::assembly(&program, &source, options), options)?;
             print_timings();
             Err(tools::QEMU.exec([tools::nameless_file(&executable)?]))
         }
-
         Target::Llvm => {
-            let module = tools::nameless_file(&pipeline::assembly(&program, &source, options)?)?;
+            let module =
+                tools::nameless_file(pipeline::assembly(&program, &source, options).as_bytes())?;
             let runtime = tools::nameless_file(runtime::portable_object())?;
             let flags = ["-jit-kind=orc", options.level.flag(), "-extra-object"].map(PathBuf::from);
             print_timings();

@@ -31,13 +31,13 @@ const ROOMY_STACK: u64 = 32 << 20;
 const PROPER_END: &[u8] = b"\x04";
 
 /// The text of a file to run by hand. Says so if plain `spim -file` is not enough for it.
-pub fn assembly(program: &Program, source: &Source, options: &Options) -> Vec<u8> {
+pub fn assembly(program: &Program, source: &Source, options: &Options) -> String {
     let ForSpim { text, limits } = pipeline::for_spim(program, source, options, STANDARD_STREAMS);
     if !limits.flags().is_empty() {
         let command = limits.command();
         say(format_args!("note: this passes SPIM's default limits, so run it with `{command}`\n"));
     }
-    text.into_bytes()
+    text
 }
 
 pub fn run(program: &Program, source: &Source, options: &Options) -> Result<ExitCode> {

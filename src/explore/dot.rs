@@ -1,7 +1,5 @@
 //! Writes trees and graphs in Graphviz's language: one picture, with a box around each function.
 
-use std::fmt::Write;
-
 use super::model::{Code, Machine, NodeKind, Round, TreeNode};
 use super::run::Run;
 use super::{code, syntax};
@@ -88,7 +86,7 @@ impl Figure {
     }
 
     /// Appends a box with a title. Each figure of a picture needs a number of its own.
-    pub fn write(&self, number: usize, title: &str, out: &mut String) {
+    pub fn cluster(&self, number: usize, title: &str) -> String {
         let mut statements = vec![format!("label=\"{}\"", escape(title))];
         let id = |node: usize| format!("n{number}_{node}");
         match &self.0 {
@@ -99,7 +97,7 @@ impl Figure {
             }
         }
         let body = statements.join(";\n    ");
-        let _ = writeln!(out, "  subgraph cluster_{number} {{\n    {body};\n  }}");
+        format!("  subgraph cluster_{number} {{\n    {body};\n  }}\n")
     }
 }
 

@@ -42,19 +42,25 @@ impl<'a> Run<'a> {
     /// Goes as far as basic blocks.
     pub fn new(checked: &Checked, options: &'a Options) -> Self {
         let (notes, nodes) = (Notes::default(), Nodes::default());
-        let (mut frames, mut recordings) = (Vec::new(), Table::<FuncId, _>::new());
-        let watch = |globals: &Globals, fragment: &Fragment, canonical: &[Stm]| {
+        let translation = pipeline::translate(&nodes, checked, options, Some(&notes));
+        let (globals, mut frames) = (&translation.globals, Vec::new());
+        let mut recordings = Table::<FuncId, _>::new();
+        for fragment in &translation.fragments {
             let printer = Printer { globals, temps: &fragment.temps };
             frames.push(notes.variables.frame(fragment, globals, &checked.analysis));
-            recordings.push(Recording {
-                tree: trees::record(&[fragment.body], &printer, &notes.forms),
-                canonical: trees::record(canonical, &printer, &Forms::default()),
-                ..Recording::default()
-            });
+            let tree = trees::record(&[fragment.body], &printer, &notes.forms);
+            recordings.push(Recording { tree, ..Recording::default() });
+        }
+        let watch = |globals: &Globals, fragment: &Fragment, canonical: &[Stm]| {
+            trees::record(
+                canonical,
+                &Printer { globals, temps: &fragment.temps },
+                &Forms::default(),
+            )
         };
-        let translation = pipeline::translate(&nodes, checked, options, Some(&notes));
-        let program = pipeline::canonicalise(&nodes, translation, options, watch);
-        for function in &program.functions {
+        let (program, canonical) = pipeline::canonicalise_watched(translation, options, watch);
+        for (function, canonical) in program.functions.iter().zip(canonical) {
+            recordings[function.id].canonical = canonical;
             recordings[function.id].blocks = code::record(&program.globals, function);
         }
         Self { options, program, frames, recordings }

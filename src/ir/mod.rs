@@ -4,6 +4,8 @@
 mod calls;
 mod operators;
 
+use std::fmt::{self, Display};
+
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
@@ -193,10 +195,15 @@ impl Globals {
     }
 
     pub fn show_temp(&self, temps: &Temps, temp: Temp) -> String {
-        match temps[temp].variable.expand() {
-            Some(place) => format!("{}.{}", self.places[place].name, temp.as_u32()),
-            None => temp.to_string(),
-        }
+        self.temp_name(temps, temp).to_string()
+    }
+
+    pub fn temp_name(&self, temps: &Temps, temp: Temp) -> impl Display {
+        let variable = temps[temp].variable.expand();
+        fmt::from_fn(move |f| match variable {
+            Some(place) => write!(f, "{}.{}", self.places[place].name, temp.as_u32()),
+            None => temp.fmt(f),
+        })
     }
 
     pub fn show_name(&self, name: Name) -> String {

@@ -14,7 +14,7 @@ mod targets;
 use bumpalo::Bump;
 
 pub use options::{INSIDE, Level, Options, Target};
-pub use targets::{MachineStage, assembly, for_mips, for_spim, machine_listing};
+pub use targets::{MachineStage, assembly, for_mips, for_spim, machine_listings};
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Globals;
@@ -61,14 +61,9 @@ pub fn translate<'t>(
     options: &Options,
     watcher: Option<&'t dyn Watcher>,
 ) -> Translation<'t> {
+    let settings = options.for_translation();
     let translation = stage::run("translate", || {
-        translate::translate(
-            nodes,
-            checked.ast,
-            &checked.analysis,
-            options.for_translation(),
-            watcher,
-        )
+        translate::translate(nodes, checked.ast, &checked.analysis, settings, watcher)
     });
     stage::left("translate", "functions", || translation.fragments.len());
     translation
@@ -77,30 +72,40 @@ pub fn translate<'t>(
 /// Chapters 6 to 8: from a checked program to basic blocks of three-address code.
 pub fn lower(checked: &Checked, options: &Options) -> Program {
     let nodes = Nodes::default();
-    canonicalise(&nodes, translate(&nodes, checked, options, None), options, |_, _, _| ())
+    canonicalise(translate(&nodes, checked, options, None), options)
 }
 
-/// Chapter 8. `watch` sees each function's canonical trees.
-pub fn canonicalise<'t>(
-    nodes: &'t Nodes<'t>,
-    Translation { globals, fragments }: Translation<'t>,
+/// Chapter 8.
+pub fn canonicalise(translation: Translation, options: &Options) -> Program {
+    canonicalise_watched(translation, options, |_, _, _| ()).0
+}
+
+/// The same, with what `watch` makes of each function's canonical trees.
+pub fn canonicalise_watched<R: Send>(
+    Translation { globals, fragments }: Translation,
     options: &Options,
-    mut watch: impl FnMut(&Globals, &Fragment<'t>, &[Stm<'t>]),
-) -> Program {
-    let functions = stage::run("canonicalise", || {
-        let functions = fragments.into_iter().map(|mut fragment| {
-            let name = &globals.signatures[fragment.id].label;
+    watch: impl Fn(&Globals, &Fragment, &[Stm]) -> R + Sync,
+) -> (Program, Vec<R>) {
+    let size = fragments.iter().map(Fragment::size).sum();
+    let results = stage::run("canonicalise", || {
+        parallel::map(size, fragments, |fragment| {
+            // Canonical trees last only until they are flattened, so the next function's reuse
+            // their memory.
+            let nodes = Nodes::default();
+            let (name, mut fragment): (_, Fragment) =
+                (&globals.signatures[fragment.id].label, fragment);
             let stms = stage::run_on("linearise", name, || {
-                canon::linearise(nodes, &globals, &mut fragment)
+                canon::linearise(&nodes, &globals, &mut fragment)
             });
-            watch(&globals, &fragment, &stms);
-            stage::run_on("basic blocks", name, || canon::basic_blocks(&globals, fragment, &stms))
-        });
-        functions.collect()
+            let seen = watch(&globals, &fragment, &stms);
+            let flatten = || canon::basic_blocks(&globals, fragment, &stms);
+            (stage::run_on("basic blocks", name, flatten), seen)
+        })
     });
+    let (functions, seen) = results.into_iter().unzip();
     let program = Program { globals, functions };
     finished("canonicalise", &program, Form::Plain, options);
-    program
+    (program, seen)
 }
 
 /// Chapter 19.

@@ -1,17 +1,14 @@
 //! Where the pipeline forks: hands the result of [`middle`](super::middle) to the chosen back end.
 
-use anyhow::{Result, bail};
-
 use super::{Options, Target};
-use crate::codegen;
 use crate::regalloc::Palette;
 use crate::regalloc::show::Listing;
 use crate::source::Source;
-use crate::stage;
 use crate::tac::Program;
 use crate::target::llvm;
 use crate::target::mips::{self, ForSpim, Mips, Platform, STANDARD_STREAMS};
 use crate::target::x86_64::X86;
+use crate::{codegen, parallel, stage};
 
 /// The stages of a back end that can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +20,7 @@ pub enum MachineStage {
 }
 
 /// The text of the whole program: assembly, or LLVM IR.
-pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result<Vec<u8>> {
+pub fn assembly(program: &Program, source: &Source, options: &Options) -> String {
     let text = stage::run("generate code", || match options.target {
         Target::X86_64 => X86::new(program, source, options.for_back_end()).assembly(),
         Target::Spim => mips::for_spim(&for_mips(program, source, options), STANDARD_STREAMS).text,
@@ -31,7 +28,7 @@ pub fn assembly(program: &Program, source: &Source, options: &Options) -> Result
         Target::Llvm => llvm::module(program, source, options.for_back_end()),
     });
     stage::left("generate code", "bytes", || text.len());
-    Ok(text.into_bytes())
+    text
 }
 
 /// The text for SPIM, with the limits that it needs. Output and errors go to these descriptors.
@@ -49,47 +46,42 @@ pub fn for_mips<'a>(program: &'a Program, source: &'a Source, options: &Options)
     Mips::new(platform, program, source, options.for_back_end())
 }
 
-/// What one stage of the back end makes of the function at `position` in the program.
-pub fn machine_listing(
+/// What one stage of the back end makes of the functions at these positions in the program.
+pub fn machine_listings(
     program: &Program,
-    position: usize,
+    positions: &[usize],
     stage: MachineStage,
     source: &Source,
     options: &Options,
-) -> Result<String> {
+) -> Vec<String> {
     match options.target {
-        Target::X86_64 => Ok(listing(
-            &X86::new(program, source, options.for_back_end()),
-            program,
-            position,
-            stage,
-            options,
-        )),
-
+        Target::X86_64 => {
+            let target = X86::new(program, source, options.for_back_end());
+            listings(&target, program, positions, stage, options)
+        }
         Target::Spim | Target::MipsLinux => {
-            Ok(listing(&for_mips(program, source, options), program, position, stage, options))
+            listings(&for_mips(program, source, options), program, positions, stage, options)
         }
-
-        Target::Llvm => {
-            bail!("LLVM selects its own instructions; `-S --target llvm` prints its input")
-        }
+        Target::Llvm => unreachable!("LLVM has its own back end"),
     }
 }
 
-fn listing(
+fn listings(
     target: &impl codegen::Target,
     program: &Program,
-    position: usize,
+    positions: &[usize],
     stage: MachineStage,
     options: &Options,
-) -> String {
+) -> Vec<String> {
     let palette = Palette::new(target.registers(), options.registers);
     let listing = Listing { target, globals: &program.globals, palette };
-    let function = target.munch(&program.functions[position]);
-    match stage {
-        MachineStage::Instructions => listing.instructions(&function),
-        MachineStage::Liveness => listing.liveness(function),
-        MachineStage::Interference => listing.interference(function),
-        MachineStage::Colouring => listing.colouring(function, options.allocator),
-    }
+    parallel::map(program.size(), positions, |&position| {
+        let function = target.munch(&program.functions[position]);
+        match stage {
+            MachineStage::Instructions => listing.instructions(&function),
+            MachineStage::Liveness => listing.liveness(function),
+            MachineStage::Interference => listing.interference(function),
+            MachineStage::Colouring => listing.colouring(function, options.allocator),
+        }
+    })
 }

@@ -58,7 +58,6 @@ pub struct Subject<'a, 't> {
     pub source: &'a Source,
     pub entry: Entry<'a>,
     pub analysis: &'a Analysis<'a>,
-    pub nodes: &'t Nodes<'t>,
     pub translation: Translation<'t>,
 }
 
@@ -152,7 +151,7 @@ impl<'a> Repl<'a> {
         if let ([Dec::Functions(_)], None) = (entry.decs, entry.value) {
             translation.fragments.remove(0); // the entry's own body, which does nothing
         }
-        let subject = Subject { source: &self.source, entry, analysis, nodes: &nodes, translation };
+        let subject = Subject { source: &self.source, entry, analysis, translation };
         self.listings.show(&String::from_utf8_lossy(stage), subject)
     }
 

@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
         let stand_in = Globals::new(self.globals.word);
         let (nodes, globals) = (Nodes::default(), std::mem::replace(&mut self.globals, stand_in));
         let translation = self.top_level.translate(&nodes, entry, analysis, globals);
-        let mut program = pipeline::canonicalise(&nodes, translation, self.options, |_, _, _| ());
+        let mut program = pipeline::canonicalise(translation, self.options);
         pipeline::refine(&mut program, self.options);
         for function in &mut program.functions {
             polls::insert(function, self.top_level.interrupted);

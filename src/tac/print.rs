@@ -1,6 +1,6 @@
 //! Prints three-address code.
 
-use std::fmt::Write;
+use std::fmt::{self, Display, Write};
 
 use super::{
     Address, Block, Condition, Exit, ExitKind, Function, Instr, Op, Operand, Predecessors,
@@ -23,7 +23,7 @@ impl Printer<'_> {
             let phis = (0..data.phis.len()).map(|index| self.phi(block, index, &predecessors));
             let instrs = data.instrs.iter().map(|instr| self.instr(instr));
             for line in phis.chain(instrs).chain([self.exit(&data.exit)]) {
-                let _ = writeln!(out, "    {line}");
+                out.extend(["    ", &line, "\n"]);
             }
         }
     }
@@ -48,7 +48,7 @@ impl Printer<'_> {
     pub fn instr(&self, instr: &Instr) -> String {
         let show = |operand: &Operand| self.operand(*operand);
         let op = match &instr.op {
-            Op::Copy(a) => show(a),
+            Op::Copy(a) => show(a).to_string(),
             Op::Binary(op @ (BinOp::MulHigh(shift) | BinOp::UMulHigh(shift)), a, b) => {
                 format!("{} {} {} >> {shift}", show(a), op.symbol(), show(b))
             }
@@ -56,7 +56,7 @@ impl Printer<'_> {
             Op::Select(test, a, b) => {
                 format!("if {} then {} else {}", self.condition(test), show(a), show(b))
             }
-            Op::Load(address) => self.address(address),
+            Op::Load(address) => self.address(address).to_string(),
             Op::Store(address, value) => format!("{} = {}", self.address(address), show(value)),
             Op::Check(fault, test) => format!("check<{}> {}", fault.name(), self.condition(test)),
             Op::New(record, fields) => {
@@ -97,38 +97,44 @@ impl Printer<'_> {
         }
     }
 
-    fn temp(&self, temp: Temp) -> String {
-        self.globals.show_temp(&self.function.temps, temp)
+    fn temp(&self, temp: Temp) -> impl Display {
+        self.globals.temp_name(&self.function.temps, temp)
     }
 
-    fn operand(&self, operand: Operand) -> String {
-        match operand {
-            Operand::Temp(temp) => self.temp(temp),
-            Operand::Const(value) => value.to_string(),
-            Operand::Name(name) => self.globals.show_name(name),
-        }
+    fn operand(&self, operand: Operand) -> impl Display {
+        fmt::from_fn(move |f| match operand {
+            Operand::Temp(temp) => self.temp(temp).fmt(f),
+            Operand::Const(value) => value.fmt(f),
+            Operand::Name(name) => f.write_str(&self.globals.show_name(name)),
+        })
     }
 
-    fn list(&self, operands: &[Operand]) -> String {
-        operands.iter().map(|&operand| self.operand(operand)).collect::<Vec<_>>().join(", ")
+    fn list(&self, operands: &[Operand]) -> impl Display {
+        fmt::from_fn(move |f| {
+            operands.iter().enumerate().try_for_each(|(position, &operand)| {
+                write!(f, "{}{}", if position > 0 { ", " } else { "" }, self.operand(operand))
+            })
+        })
     }
 
-    fn condition(&self, &Condition { op, a, b }: &Condition) -> String {
-        format!("{} {} {}", self.operand(a), op.symbol(), self.operand(b))
+    fn condition(&self, &Condition { op, a, b }: &Condition) -> impl Display {
+        fmt::from_fn(move |f| write!(f, "{} {} {}", self.operand(a), op.symbol(), self.operand(b)))
     }
 
-    fn address(&self, &Address { base, index, offset, place }: &Address) -> String {
-        let name = &self.globals.places[place].name;
-        if let Operand::Name(Name::Static(_)) = base {
-            return format!("M<{name}>");
-        }
-        let mut text = format!("M<{name}>[{}", self.operand(base));
-        if index != Operand::Const(0) {
-            let _ = write!(text, " + {} * {}", self.operand(index), self.globals.size_of(place));
-        }
-        if offset != 0 {
-            let _ = write!(text, " + {offset}");
-        }
-        text + "]"
+    fn address(&self, &Address { base, index, offset, place }: &Address) -> impl Display {
+        fmt::from_fn(move |f| {
+            write!(f, "M<{}>", self.globals.places[place].name)?;
+            if let Operand::Name(Name::Static(_)) = base {
+                return Ok(());
+            }
+            write!(f, "[{}", self.operand(base))?;
+            if index != Operand::Const(0) {
+                write!(f, " + {} * {}", self.operand(index), self.globals.size_of(place))?;
+            }
+            if offset != 0 {
+                write!(f, " + {offset}")?;
+            }
+            f.write_str("]")
+        })
     }
 }

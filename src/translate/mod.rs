@@ -39,6 +39,13 @@ pub struct Fragment<'t> {
     pub labels: PrimaryMap<Label, ()>,
 }
 
+impl Fragment<'_> {
+    /// Roughly how many instructions it will become.
+    pub fn size(&self) -> usize {
+        2 * (self.temps.len() + self.labels.len())
+    }
+}
+
 pub struct Translation<'t> {
     pub globals: Globals,
     /// In the order of their ids.

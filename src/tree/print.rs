@@ -1,5 +1,7 @@
 //! Prints trees in the book's notation.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Exp, ExpKind, Stm, StmKind};
 use crate::ir::{Globals, Name, Temps};
 use crate::source::Span;
@@ -25,21 +27,21 @@ impl<'t> Node<'t> {
         }
     }
 
-    pub fn children(self) -> Vec<Node<'t>> {
+    pub fn children(self) -> SmallVec<[Node<'t>; 4]> {
         use Node::{Exp as E, Stm as S};
         match self {
             E(exp) => match exp.kind {
-                ExpKind::Const(_) | ExpKind::Name(_) | ExpKind::Temp(_) => vec![],
-                ExpKind::Binop(_, a, b) => vec![E(a), E(b)],
-                ExpKind::Mem(address, _) => vec![E(address)],
+                ExpKind::Const(_) | ExpKind::Name(_) | ExpKind::Temp(_) => smallvec![],
+                ExpKind::Binop(_, a, b) => smallvec![E(a), E(b)],
+                ExpKind::Mem(address, _) => smallvec![E(address)],
                 ExpKind::Call(_, exps) | ExpKind::New(_, exps) => exps.iter().map(E).collect(),
-                ExpKind::Eseq(stm, exp) => vec![S(stm), E(exp)],
+                ExpKind::Eseq(stm, exp) => smallvec![S(stm), E(exp)],
             },
             S(stm) => match stm.kind {
-                StmKind::Jump(_) | StmKind::Label(_) => vec![],
-                StmKind::Exp(exp) => vec![E(exp)],
+                StmKind::Jump(_) | StmKind::Label(_) => smallvec![],
+                StmKind::Exp(exp) => smallvec![E(exp)],
                 StmKind::Move(a, b) | StmKind::Cjump(_, a, b, ..) | StmKind::Check(.., a, b) => {
-                    vec![E(a), E(b)]
+                    smallvec![E(a), E(b)]
                 }
                 StmKind::Seq(stms) => stms.iter().map(S).collect(),
             },
@@ -82,7 +84,7 @@ impl Printer<'_> {
                 ExpKind::Name(Name::Frame(_)) => ("TEMP fp".into(), None, None),
                 ExpKind::Name(name) => (format!("NAME {}", globals.show_name(name)), None, None),
                 ExpKind::Temp(temp) => {
-                    (format!("TEMP {}", globals.show_temp(self.temps, temp)), None, None)
+                    (format!("TEMP {}", globals.temp_name(self.temps, temp)), None, None)
                 }
                 ExpKind::Binop(op, ..) => ("BINOP".into(), capitals(&op), None),
                 ExpKind::Mem(_, place) => {

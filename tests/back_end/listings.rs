@@ -21,7 +21,7 @@ fn each_stage_of_one_function() {
     ] {
         insta::assert_snapshot!(
             name,
-            pipeline::machine_listing(&program, 1, stage, &source, &options).unwrap()
+            pipeline::machine_listings(&program, &[1], stage, &source, &options).concat()
         );
     }
 }

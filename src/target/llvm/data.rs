@@ -47,9 +47,8 @@ pub(super) fn opening(module: &Module) -> String {
 }
 
 /// What comes after the functions.
-pub(super) fn closing(module: &Module, out: &mut String) {
-    *out += "\n";
-    *out += include_str!("prelude.ll");
+pub(super) fn closing(module: &Module) -> String {
+    let mut out = format!("\n{}", include_str!("prelude.ll"));
     for place in places(module) {
         let (name, number) = (&module.globals.places[place].name, type_node(place));
         // Nodes that read alike are one node, so the name needs its number.
@@ -62,6 +61,7 @@ pub(super) fn closing(module: &Module, out: &mut String) {
         );
         let _ = writeln!(out, "!{} = !{{!{number}, !{number}, i64 0}}", number + 1);
     }
+    out
 }
 
 fn string(name: impl Display, bytes: &[u8], out: &mut String) {

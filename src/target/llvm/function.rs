@@ -60,6 +60,7 @@ pub(super) fn define<'a>(module: &'a Module<'a>, function: &'a Function) -> Stri
     }
 
     let mut out = writer.heading();
+    out.reserve(writer.text.len() * 9 / 8 + writer.failures.len());
     let mut written = 0;
     for (block, start) in function.blocks.keys().zip(starts) {
         out += &writer.text[written..start];

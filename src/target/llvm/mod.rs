@@ -27,13 +27,13 @@ use crate::{parallel, stage};
 /// The module for a program in SSA form that has no vectors.
 pub fn module(program: &Program, source: &Source, options: Options) -> String {
     let module = Module::new(program, source, options);
-    let mut text = data::opening(&module);
-    text.extend(parallel::map(program.size(), &program.functions, |function| {
+    let definitions = parallel::map(program.size(), &program.functions, |function| {
         let label = &program.globals.signatures[function.id].label;
         stage::run_on("LLVM IR", label, || function::define(&module, function))
-    }));
-    data::closing(&module, &mut text);
-    text
+    });
+    let parts =
+        [data::opening(&module)].into_iter().chain(definitions).chain([data::closing(&module)]);
+    parts.collect::<Vec<_>>().concat()
 }
 
 /// What writing one function needs to know of the others.
