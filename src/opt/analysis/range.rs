@@ -129,7 +129,7 @@ mod tests {
     fn member() -> impl Strategy<Value = (Range, i32)> {
         let int =
             || prop_oneof![-9..9, any::<i32>(), i32::MAX - 3..=i32::MAX, i32::MIN..i32::MIN + 3];
-        [int(), int(), int()].prop_map(|mut ints| {
+        [int(), int(), int()].prop_map(|mut ints: [i32; 3]| {
             ints.sort();
             (Range::new(ints[0].into(), ints[2].into()), ints[1])
         })
