@@ -1,9 +1,11 @@
 //! Replaces a branch around a little work by doing both arms and choosing between their results.
 
+use rustc_hash::FxHashSet;
+
 use super::speculate::Speculator;
 use crate::ir::{Globals, Home, Kind, Temps};
 use crate::opt::Context;
-use crate::tac::{Address, Block, Condition, Edge, Exit, ExitKind, Function, Instr, Op, Operand};
+use crate::tac::{Address, Block, Condition, Edge, Exit, ExitKind, Function, Instr, LoopId, Op, Operand};
 
 /// The most work that is better done always than risked on a branch. A choice counts double.
 const BUDGET: usize = 8;
@@ -15,7 +17,13 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let mut speculator = Speculator::new(function, globals, context);
     let budget = if globals.word < 8 { BUDGET / 2 } else { BUDGET };
     let mut changed = false;
+    // In an interpreter's loop, the branches taken are what predict the jump through the table.
+    let loops = &speculator.flow.loops;
+    let switches = function.blocks.iter().filter(|(_, data)| matches!(data.exit.kind, ExitKind::Switch(..)));
+    let dispatchers: FxHashSet<LoopId> = switches.filter_map(|(block, _)| loops.around(block)).collect();
     for block in function.blocks.keys().rev() {
+        let dispatches = speculator.flow.loops.around(block).is_some_and(|id| dispatchers.contains(&id));
+        let budget = if dispatches { 1 } else { budget };
         changed |= [[true, true], [true, false], [false, true], [false, false]]
             .into_iter()
             .any(|through| convert(function, &mut speculator, block, through, budget).is_some());
@@ -76,6 +84,7 @@ fn convert(
     let args = function.blocks[join].phis.iter().zip(&args[0]).zip(&args[1]).map(choose).collect();
     let cost = |instr: &Instr| match instr.op {
         Op::Copy(_) => 0,
+        Op::Select(_, Operand::Const(0 | 1), Operand::Const(0 | 1)) => 1,
         Op::Select(..) => 2,
         Op::Binary(op, ..) if op.divides() => 4,
         _ => 1,

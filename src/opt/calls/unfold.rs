@@ -11,7 +11,7 @@ use crate::tac::{Block, BlockData, EdgeId, Exit, ExitKind, Function, Instr, Op, 
 const MOST_UNFOLDED: usize = 130;
 const MOST_UNFOLDINGS: usize = 3;
 /// In a function bigger than this, the calls are a small part of the cost.
-const MOST_BODY: usize = 40;
+const MOST_BODY: usize = 30;
 /// The most instructions in a base case and its test.
 const MOST_BASE: usize = 10;
 /// A function takes no more copies of base cases than this.

@@ -11,6 +11,9 @@ use crate::opt::Context;
 use crate::opt::analysis::{Definitions, Effect};
 use crate::tac::{Address, Block, Condition, Function, Instr, Op, Operand};
 
+/// A longer arm will keep its branch anyway.
+const MOST_IN_ARM: usize = 20;
+
 pub struct Plan<'a> {
     globals: &'a Globals,
     context: &'a Context<'a>,
@@ -20,7 +23,7 @@ pub struct Plan<'a> {
     /// The condition for another trip, until it has been used to find the last.
     again: Option<Condition>,
     last_trip: Option<Operand>,
-    /// Whether a check or a load from the heap has left the loop.
+    /// Whether the guards have bought anything.
     pub pays: bool,
 }
 
@@ -83,8 +86,10 @@ impl<'a> Plan<'a> {
             bodies.push((block, instrs));
         }
         for (block, instrs) in bodies.iter_mut().filter(|(block, _)| !sheltered.contains(block)) {
-            let is_conditional = !nest.flow.dominators.dominates(*block, shape.back.from);
-            instrs.retain_mut(|instr| self.keeps(instr, is_conditional));
+            let is_short_arm = !nest.flow.dominators.dominates(*block, shape.back.from)
+                && instrs.len() <= MOST_IN_ARM
+                && !instrs.iter().any(|instr| matches!(instr.op, Op::Call(..) | Op::New(..)));
+            instrs.retain_mut(|instr| self.keeps(instr, is_short_arm));
         }
         bodies
     }
@@ -115,15 +120,16 @@ impl<'a> Plan<'a> {
         instr.op = Op::Copy(value);
     }
 
-    fn keeps(&mut self, instr: &mut Instr, is_conditional: bool) -> bool {
+    fn keeps(&mut self, instr: &mut Instr, is_short_arm: bool) -> bool {
         match instr.op {
             Op::Check(fault, test) if fault != Fault::Stack && self.guard(test) => {
                 self.pays = true;
                 return false;
             }
             // Then it can run whichever way the branch before it goes.
-            Op::Load(address) | Op::Store(address, _) if is_conditional && !self.effect.talks => {
+            Op::Load(address) | Op::Store(address, _) if is_short_arm => {
                 instr.in_bounds = self.guard_access(address);
+                self.pays |= instr.in_bounds;
             }
             _ => {}
         }
