@@ -8,7 +8,9 @@ use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
-use common::{GRAPH, LEVELS, LIBRARY, Program, Run, read_line, send_signal, with_lists};
+use common::{
+    GRAPH, LEVELS, LIBRARY, Program, Run, library_output, read_line, send_signal, with_lists,
+};
 use pretty_assertions::assert_eq;
 
 const TARGETS: [&str; 2] = ["spim", "mips-linux"];
@@ -108,6 +110,34 @@ fn a_file_keeps_to_what_every_simulator_has() {
             assert!(word.starts_with(".ascii") || !line.contains("$at") && !line.contains('%'));
         }
     }
+}
+
+#[test]
+fn listings_show_the_calling_convention_and_leave_zero_out_of_liveness() {
+    let program = source("let function f(n: int): int = 0 - n in printi(f(1)) end");
+    let run = program.run("$TIGERC show liveness p.tig --target spim -O0 --function f");
+    let (code, live): (Vec<_>, Vec<_>) =
+        run.stdout.lines().filter_map(|line| line.split_once("# live:")).unzip();
+    assert_eq!(live.first(), Some(&" $a0 $a1"), "{run:?}");
+    assert!(code.iter().any(|line| line.contains("subu") && line.contains("$zero")), "{run:?}");
+    assert!(live.iter().all(|regs| !regs.contains("$zero")), "{run:?}");
+}
+
+/// The two accesses to `a[i]` share an address, and the loop has no constant to load and no `nop`.
+#[test]
+fn an_optimised_loop_repeats_nothing() {
+    let body = "let var a := ints[ord(getchar())] of 1 var n := ord(getchar())
+                in while n > 0 do (a[n] := a[n] * 1000003; n := n - 1); printi(a[0]) end";
+    let run = source(&with_lists("", body)).run("$TIGERC p.tig -S -o - --target mips-linux");
+    let is_code = |line: &&str| !line.starts_with("\t#") && !line.starts_with("\t.");
+    let lines: Vec<&str> = run.stdout.lines().filter(is_code).collect();
+    let product = lines.iter().position(|line| line.starts_with("\tmul")).unwrap();
+    let start = lines[..product].iter().rposition(|line| line.starts_with(".L")).unwrap();
+    let header = lines[start].trim_end_matches(':');
+    let back = lines[product..].iter().position(|line| line.contains(header)).unwrap();
+    let code = &lines[start..product + back + 2];
+    let count = |word| code.iter().filter(|line| line.split('\t').nth(1) == Some(word)).count();
+    assert_eq!(["lw", "sw", "addu", "li", "nop"].map(count), [1, 1, 1, 0, 0], "{code:#?}");
 }
 
 #[test]
@@ -372,9 +402,8 @@ fn twenty_megabytes_of_garbage_fit_in_plain_spim() {
 #[test]
 fn the_collector_and_the_strings_work_on_32_bits() {
     need_tools!();
-    let (graph, library) = (source(GRAPH), source(LIBRARY));
-    let expected = library.run("$TIGERC run --interpret p.tig").stdout;
-    library.run("$TIGERC run p.tig --target mips-linux").prints(&expected);
+    source(LIBRARY).run("$TIGERC run p.tig --target mips-linux").prints(&library_output());
+    let graph = source(GRAPH);
     for level in LEVELS {
         graph
             .run(&format!("echo 1500 | $TIGERC run p.tig --target spim {level}"))

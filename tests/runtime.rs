@@ -11,7 +11,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 use std::ptr::{null, null_mut};
 
-use common::{GRAPH, LEVELS, LIBRARY, Program, read_line, send_signal, with_lists};
+use common::{GRAPH, LEVELS, LIBRARY, Program, library_output, read_line, send_signal, with_lists};
 use pretty_assertions::assert_eq;
 
 #[test]
@@ -44,11 +44,7 @@ fn the_printed_runtime_builds_by_hand() {
 
 #[test]
 fn strings_and_numbers_are_right_at_every_length() {
-    let mut numbers = String::new();
-    for power in (0..10).map(|exponent| 10i32.pow(exponent)) {
-        numbers += &format!("{} {power} {}\n", power - 1, -power - 1);
-    }
-    numbers += "2147483647 -2147483648\n";
+    let numbers = library_output();
     let program = Program::build(LIBRARY, "");
     program.run("./p").prints(&numbers);
     program.run("TIGER_GC_STRESS=7 ./p").prints(&numbers);

@@ -80,6 +80,16 @@ impl Run {
     }
 }
 
+/// What [`LIBRARY`] prints.
+pub fn library_output() -> String {
+    let mut numbers = String::new();
+    for power in (0..10).map(|exponent| 10i32.pow(exponent)) {
+        numbers += &format!("{} {power} {}\n", power - 1, -power - 1);
+    }
+    numbers += "2147483647 -2147483648\n";
+    numbers
+}
+
 /// A program with a list type and the usual functions on it.
 pub fn with_lists(declarations: &str, body: &str) -> String {
     format!(

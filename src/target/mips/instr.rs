@@ -377,20 +377,21 @@ trait Names {
     fn reg(&mut self) -> Option<&mut Reg>;
 }
 
+/// `$zero` is a constant, so it is neither live nor dead.
 impl Names for Reg {
     fn reg(&mut self) -> Option<&mut Reg> {
-        Some(self)
+        (*self != ZERO).then_some(self)
     }
 }
 
 impl Names for Operand {
     fn reg(&mut self) -> Option<&mut Reg> {
-        if let Self::Reg(reg) = self { Some(reg) } else { None }
+        if let Self::Reg(reg) = self { reg.reg() } else { None }
     }
 }
 
 impl Names for Memory {
     fn reg(&mut self) -> Option<&mut Reg> {
-        if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None }
+        if let Base::Reg(reg) = &mut self.base { reg.reg() } else { None }
     }
 }
