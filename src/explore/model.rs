@@ -132,6 +132,8 @@ pub struct Recording {
     pub passes: Vec<Pass>,
     /// None if the optimiser dropped the function.
     pub machine: Option<Machine>,
+    /// After the optimiser, the function that has most of its code.
+    pub host: Option<u32>,
 }
 
 /// Trees are flat lists in preorder, so that their depth costs no stack.

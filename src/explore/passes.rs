@@ -14,7 +14,13 @@ use crate::tac::{Function, Table};
 /// A diff can take quadratic time, so larger functions are shown without one.
 const MOST_INSTRUCTIONS: usize = 4000;
 
-pub struct Recorder(Table<FuncId, Mutex<History>>);
+/// In a larger program, a copy of each function for each pass would swamp the page.
+const MOST_IN_PROGRAM: usize = 50_000;
+
+pub struct Recorder {
+    histories: Table<FuncId, Mutex<History>>,
+    most_instructions: usize,
+}
 
 struct History {
     passes: Vec<Pass>,
@@ -25,22 +31,23 @@ struct History {
 }
 
 impl Recorder {
-    /// Takes each function in SSA form.
-    pub fn new(functions: impl IntoIterator<Item = Code>) -> Self {
+    /// Takes each function in SSA form, and the size of them all.
+    pub fn new(functions: impl IntoIterator<Item = Code>, size: usize) -> Self {
         let history = |code: Code| {
             let (name, summary) = ("start", "is the function in SSA form, before any pass");
             let passes = vec![Pass { name, summary, code: code.clone() }];
             Mutex::new(History { passes, current: code, oversized: None })
         };
-        Self(functions.into_iter().map(history).collect())
+        let most_instructions = if size > MOST_IN_PROGRAM { 0 } else { MOST_INSTRUCTIONS };
+        Self { histories: functions.into_iter().map(history).collect(), most_instructions }
     }
 
     /// Each function's passes.
     pub fn finish(self, globals: &Globals) -> impl Iterator<Item = Vec<Pass>> {
-        self.0.into_iter().map(|(_, history)| {
+        self.histories.into_iter().map(|(_, history)| {
             let History { mut passes, oversized, .. } =
                 history.into_inner().expect("a panic ends the run");
-            let summary = "is what all the passes left: the function is too big to show after each";
+            let summary = "is what all the passes left: the code is too big to show after each";
             let last = oversized.map(|function| code::record(globals, &function));
             passes.extend(last.map(|code| Pass { name: "end", summary, code }));
             passes
@@ -50,9 +57,9 @@ impl Recorder {
 
 impl opt::Watcher for Recorder {
     fn after(&self, pass: &'static opt::Pass, globals: &Globals, function: &Function) {
-        let mut history = self.0[function.id].lock().expect("a panic ends the run");
+        let mut history = self.histories[function.id].lock().expect("a panic ends the run");
         let size = function.size().max(history.current.lines.len());
-        if history.oversized.is_some() || size > MOST_INSTRUCTIONS {
+        if history.oversized.is_some() || size > self.most_instructions {
             history.oversized = Some(function.clone());
             return;
         }

@@ -1,5 +1,8 @@
 //! One run of the pipeline, for one target at one level, with every stage recorded.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
+
 use super::frames::Variables;
 use super::model::{Frame, Recording};
 use super::trees::Forms;
@@ -76,7 +79,8 @@ impl<'a> Run<'a> {
         if !self.options.optimises() {
             return;
         }
-        let recorder = passes::Recorder::new(self.recordings.values().map(|done| done.ssa.clone()));
+        let starts = self.recordings.values().map(|recording| recording.ssa.clone());
+        let recorder = passes::Recorder::new(starts, program.size());
         pipeline::optimise(&mut program, self.options, &recorder);
         for (recording, passes) in
             self.recordings.values_mut().zip(recorder.finish(&program.globals))
@@ -85,6 +89,31 @@ impl<'a> Run<'a> {
         }
         pipeline::leave_ssa(&mut program, self.options);
         self.program = program;
+        self.find_hosts();
+    }
+
+    /// Finds where inlined code went, by the source that each remaining instruction comes from.
+    fn find_hosts(&mut self) {
+        let signatures = &self.program.globals.signatures;
+        let mut by_start: Vec<FuncId> = signatures.keys().collect();
+        by_start.sort_by_key(|&id| signatures[id].span.start);
+        let owner = |offset| {
+            let before = by_start.partition_point(|&id| signatures[id].span.start <= offset);
+            let latest = by_start[..before].last().copied();
+            successors(latest, |&id| signatures[id].parent)
+                .find(|&id| offset < signatures[id].span.end)
+        };
+        let mut shares = BTreeMap::<(FuncId, FuncId), usize>::new();
+        for function in &self.program.functions {
+            for guest in function.instrs().filter_map(|instr| owner(instr.span.start)) {
+                *shares.entry((guest, function.id)).or_default() += 1;
+            }
+        }
+        let mut shares = Vec::from_iter(shares);
+        shares.sort_by_key(|&(_, count)| count);
+        for ((guest, host), _) in shares {
+            self.recordings[guest].host = Some(host.as_u32());
+        }
     }
 
     /// Runs the back end. Interference graphs of more than `most_nodes` are left out.

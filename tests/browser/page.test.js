@@ -66,7 +66,7 @@ test("a click in the source marks what it became, in its own function", () =>
     assert.match(await text(page, '#blocks [data-mark="exact"]'), /^(earlier\.\d+) = \1 \+ 1$/);
     assert.match(await text(page, '#assembly [data-mark="exact"]'), /^(add|inc|lea)l /);
     await press(page, "t");
-    assert.match(await text(page, '#assembly [data-mark="exact"]'), /^addiu .*, 1$/);
+    assert.match((await texts(page, '#assembly [data-mark="exact"]'))[0], /^addiu .*, 1$/);
     await press(page, "e");
     assert.equal(await text(page, "#status"), "line 23: earlier := earlier + 1");
     await press(page, "Escape");
@@ -85,6 +85,23 @@ test("a click on an instruction marks what it came from", () =>
     TALL,
   ));
 
+test("an inlined function is shown inside its caller", () =>
+  open(
+    explore(
+      programFile(
+        "inlined.tig",
+        "let function f(a: int): int =\n  a * a\nin printi(f(ord(getchar()))) end",
+      ),
+    ),
+    "stages=assembly",
+    async (page) => {
+      await press(page, "]");
+      assert.match(await text(page, "#assembly .notice"), /here is tiger_main/);
+      await clickSource(page, "a * a", "*");
+      assert.match(await text(page, '#assembly [data-mark="exact"]'), /imull /);
+    },
+  ));
+
 test("a value is followed to its register", () =>
   open(queens, "function=safe&level=-O0&stages=blocks,interference,assembly", async (page) => {
     await page.locator('#blocks [data-value^="earlier."]').first().click();
@@ -97,6 +114,25 @@ test("a value is followed to its register", () =>
       `${lines}`,
     );
   }));
+
+test("temps of one name in SSA form and in the back end are not confused", () =>
+  open(
+    queens,
+    "function=safe&level=-O0&stages=ssa,liveness",
+    async (page) => {
+      await press(page, "t");
+      await page.locator("#ssa").getByText("Text").click();
+      const name = (await texts(page, "#ssa .row"))
+        .find((row) => /^t\d+ = 1$/.test(row))
+        ?.split(" ")[0];
+      assert.notEqual(await page.locator(`#liveness [data-value="${name}"]`).count(), 0);
+      await page.locator(`#ssa [data-value="${name}"]`).first().click();
+      assert.notEqual(await page.locator("#ssa .picked").count(), 0);
+      assert.equal(await page.locator("#liveness .picked").count(), 0);
+      assert.doesNotMatch(await text(page, "#status"), /ends up in/);
+    },
+    TALL,
+  ));
 
 test("frames say why a variable escapes", () =>
   open(queens, "stages=frames", async (page) => {

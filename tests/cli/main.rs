@@ -6,6 +6,8 @@ mod in_memory;
 mod llvm;
 mod long_runs;
 mod outputs;
+mod pictures;
 mod stages;
 mod targets;
+mod tour;
 mod usage;

@@ -1,7 +1,7 @@
 // A picture with pan and zoom. Only the shapes in sight exist as elements.
 
 import { button, greatest, html, svg } from "#dom";
-import { bestMark, marksOf, markValues, pick, selection } from "#selection";
+import { bestMark, marksOf, markValues, namingOf, pick, selection, valueAmong } from "#selection";
 
 /** @import { Box, Shape, View } from "#model" */
 
@@ -12,7 +12,7 @@ const [LEAST_SCALE, LEAST_OPENING_SCALE, GREATEST_SCALE] = [0.12, 0.78, 3];
  * @param {Shape[]} shapes From back to front. Those with an `item` can be selected.
  * @param {{ start?: Box, home?: Box, whole?: boolean }} [options] What to show first: `start`, or
  *   else the selection, or else `home`; or the whole picture.
- * @returns {View & { repaint: () => void, reveal: (box: Box) => void }}
+ * @returns {View & { repaint: () => void, followed: () => string | undefined, reveal: (box: Box) => void }}
  */
 export function canvas(shapes, { start, home, whole = false } = {}) {
   const selectable = shapes.flatMap((shape) => (shape.item ? [{ shape, item: shape.item }] : []));
@@ -32,6 +32,8 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
 
   let [x, y, scale] = [0, 0, 0];
   let fitted = false;
+  /** @type {string | undefined} */
+  let followed;
   let cursor = -1;
   /** @type {(string | undefined)[]} */
   let marks = [];
@@ -77,7 +79,7 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
       drawing.classList.toggle("cursor", position >= 0 && position === cursor);
       shape.restyle?.(drawing);
     }
-    markValues(scene);
+    markValues(scene, followed);
   }
 
   /** @param {number} newScale */
@@ -172,7 +174,8 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
     else if (opening) {
       frame(Math.min(1, Math.max(LEAST_OPENING_SCALE, element.clientWidth / width)));
     }
-    marks = marksOf(items);
+    followed = valueAmong(items, namingOf(element));
+    marks = marksOf(items, followed);
     if (selection.origin !== element) {
       cursor = bestMark(marks);
       const selected = selectable[cursor]?.shape;
@@ -181,5 +184,5 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
     }
     repaint();
   }
-  return { element, update, repaint, reveal };
+  return { element, update, repaint, reveal, followed: () => followed };
 }

@@ -10,7 +10,7 @@ const SWEEPS = 8;
 
 /**
  * @typedef {{ x: number, y: number, width: number, height: number }} Box
- * @typedef {Box & { layer: number, above: Slot[], below: Slot[], key: number }} Slot
+ * @typedef {Box & { layer: number, above: Slot[], below: Slot[], key: number, beside?: Box }} Slot
  * @typedef {{ from: number, to: number, index: number, back: boolean, via: Slot[] }} Edge
  * @typedef {{ from: number, index: number, back: boolean, points: [number, number][] }} Route
  */
@@ -49,6 +49,7 @@ export function layOutFlow(blocks, mostSlots) {
         slot.above.push(chain[at]);
         chain[at].below.push(slot);
       }
+      if (back) [via[via.length - 1].beside, via[0].beside] = [boxes[from], boxes[to]];
       edges.push({ from, to, index, back, via });
     }
   }
@@ -63,8 +64,9 @@ export function layOutFlow(blocks, mostSlots) {
     layer.sort((a, b) => a.key - b.key);
     for (const [at, slot] of layer.entries()) slot.key = at;
   }
-  for (let sweep = 0; sweep <= SWEEPS; sweep++) {
-    const down = sweep % 2 === 0;
+  for (let sweep = 0; sweep <= SWEEPS + 1; sweep++) {
+    // The last two go down, so that an edge back settles beside a header that no longer moves.
+    const down = sweep % 2 === 0 || sweep > SWEEPS;
     for (const layer of down ? layers : [...layers].reverse()) place(layer, down);
   }
   const left = layers.flat().reduce((least, slot) => Math.min(least, slot.x), Infinity);
@@ -156,7 +158,8 @@ function place(layer, down) {
     // Blocks line up with blocks, and edges with themselves, before they heed each other.
     const alike = neighbours.filter((other) => !other.width === !slot.width);
     const guides = alike.length > 0 ? alike : neighbours;
-    const wanted = guides.length > 0 ? mean(guides.map(centre)) : centre(slot);
+    const resting = slot.beside ? slot.beside.x - EDGE_GAP : centre(slot);
+    const wanted = guides.length > 0 ? mean(guides.map(centre)) : resting;
     const weight = slot.width ? 4 : 1;
     let pool = { weight, x: wanted - slot.width / 2 - offset, count: 1 };
     for (let last = pools.at(-1); last && last.x > pool.x; last = pools.at(-1)) {

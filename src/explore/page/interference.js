@@ -5,7 +5,6 @@ import { codeView } from "#code";
 import { CHARACTER, clip, counted, greatest, html, svg } from "#dom";
 import { layOutGraph } from "#force-layout";
 import { chip, GREY } from "#registers";
-import { selection } from "#selection";
 import { between, message, withNotice } from "#views";
 
 /** @import { Graph, Register, Round, Shape, View } from "#model" */
@@ -37,7 +36,8 @@ export function interferenceView(round, registers) {
   const view = between([html("div", { class: "stepper" }, [facts])], picture);
 
   function update() {
-    const node = nodes.findIndex(({ name }) => name === selection.value);
+    picture.update();
+    const node = nodes.findIndex(({ name }) => name === picture.followed());
     if (node < 0) {
       const size = `${counted(nodes.length, "temp")} and ${counted(graph?.edges.length ?? 0, "edge")}.`;
       facts.replaceChildren(`${size} Registers: `, ...registers.map(chip));
@@ -57,7 +57,6 @@ export function interferenceView(round, registers) {
         ),
       );
     }
-    picture.update();
   }
   return { ...view, update };
 }
@@ -97,7 +96,7 @@ export function graphPicture({ nodes }, { edges, moves }, registers) {
     pair.every((node) => !["removed", "merged"].includes(looks[node].state));
   /** @type {(pair: number[]) => boolean} */
   const inFocus = (pair) =>
-    pair.some((node) => node === focus || nodes[node].name === selection.value);
+    pair.some((node) => node === focus || nodes[node].name === view.followed());
   const extent = {
     x: 0,
     y: 0,
@@ -183,5 +182,5 @@ export function graphPicture({ nodes }, { edges, moves }, registers) {
     if (focus >= 0) view.reveal(boxes[focus]);
     view.repaint();
   }
-  return { element: view.element, update: view.update, show };
+  return { element: view.element, update: view.update, followed: view.followed, show };
 }

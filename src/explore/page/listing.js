@@ -1,7 +1,7 @@
 // A list of lines of any length. Only the rows in sight exist as elements.
 
 import { html } from "#dom";
-import { bestMark, marksOf, markValues, pick, selection } from "#selection";
+import { bestMark, marksOf, markValues, namingOf, pick, selection, valueAmong } from "#selection";
 
 /** @import { Item, View } from "#model" */
 
@@ -26,14 +26,13 @@ export function scroller(count, draw, heading) {
     drawn = `${first} ${end}`;
     sheet.style.paddingTop = `${first * ROW}px`;
     sheet.replaceChildren(...Array.from({ length: end - first }, (_, row) => draw(first + row)));
-    markValues(sheet);
   }
 
-  /** @param {number} position */
-  function reveal(position) {
+  /** @type {(position: number, rows?: number) => void} */
+  function reveal(position, rows = 2) {
     const height = element.clientHeight - (heading?.offsetHeight ?? 0);
     const offset = position * ROW - element.scrollTop;
-    if (offset < 0 || offset > height - 2 * ROW) element.scrollTop = position * ROW - height / 4;
+    if (offset < 0 || offset > height - rows * ROW) element.scrollTop = position * ROW - height / 4;
   }
 
   element.addEventListener("scroll", () => paint(false));
@@ -52,6 +51,8 @@ export function scroller(count, draw, heading) {
 export function listing(items, draw, { heading, start = -1 } = {}) {
   /** @type {(string | undefined)[]} */
   let marks = [];
+  /** @type {string | undefined} */
+  let followed;
   let cursor = -1;
 
   /** @param {number} position */
@@ -60,6 +61,7 @@ export function listing(items, draw, { heading, start = -1 } = {}) {
     row.classList.add("row");
     row.classList.toggle("cursor", position === cursor);
     if (marks[position]) row.dataset.mark = marks[position];
+    markValues(row, followed);
     row.addEventListener("click", (event) => {
       cursor = position;
       pick(items[position], items, element, event.target);
@@ -83,10 +85,11 @@ export function listing(items, draw, { heading, start = -1 } = {}) {
   });
 
   function update() {
-    marks = marksOf(items);
+    followed = valueAmong(items, namingOf(element));
+    marks = marksOf(items, followed);
     if (selection.origin !== element) {
       cursor = bestMark(marks);
-      if (start >= 0 || cursor >= 0) reveal(start >= 0 ? start : cursor);
+      if (start >= 0 || cursor >= 0) reveal(start >= 0 ? start : cursor, 10);
       start = -1;
     }
     paint();

@@ -2,11 +2,11 @@
 
 import { builds, excerpt, first, lineOf, program, unpack } from "#data";
 import { button, byId, clip, html, menu, segmented } from "#dom";
-import { contains, onSelect, same, select, selection } from "#selection";
+import { contains, onSelect, same, select, selection, valueAmong } from "#selection";
 import { errorsView, sourceView, syntaxAround } from "#source";
 import { STAGES } from "#stages";
 
-/** @import { Recording, Selection, Span, Stage, View } from "#model" */
+/** @import { Machine, Recording, Selection, Span, Stage, View } from "#model" */
 
 const { functions } = program;
 const targets = [...new Set(builds.map((build) => build.target))];
@@ -18,6 +18,8 @@ const source = sourceView(() => functions[choices.function]?.span);
 let views = [];
 /** @type {Recording | undefined} */
 let recording;
+/** @type {Machine | null} */
+let machine = null;
 let renderings = 0;
 
 /** The choices are kept after the `#` in the page's address, so that a link can name them. */
@@ -105,8 +107,9 @@ async function render() {
   const { target, level, stages, function: id } = choices;
   const build = builds.filter((build) => build.target === target && build.level === level)[0];
   const [recorded, frames] = await Promise.all([unpack(build.functions[id]), unpack(build.frames)]);
+  const host = recorded.machine ? recorded : await unpack(build.functions[recorded.host ?? id]);
   if (rendering !== renderings) return;
-  recording = recorded;
+  [recording, machine] = [recorded, host.machine];
   for (const old of panes.querySelectorAll("section:not(#source)")) old.remove();
   const sections = stages.map((stage) =>
     pane(
@@ -116,7 +119,14 @@ async function render() {
   );
   panes.append(...sections);
   views = stages.map((stage, at) => {
-    const view = stage.view({ id, frames, recording: recorded, width: sections[at].clientWidth });
+    const view = stage.view({
+      id,
+      frames,
+      recording: recorded,
+      machine,
+      width: sections[at].clientWidth,
+    });
+    sections[at].dataset.naming = naming(stage);
     sections[at].append(view.element);
     return view;
   });
@@ -124,19 +134,30 @@ async function render() {
   panes.ariaBusy = "false";
 }
 
+/**
+ * SSA form and the optimiser make temps of their own, and the optimiser may renumber them all.
+ * @param {Pick<Stage, "id" | "optimised">} stage
+ */
+function naming({ id, optimised }) {
+  if (id === "ssa" || id === "passes") return id;
+  return optimised && recording?.passes.length ? "optimised" : "plain";
+}
+
+/** What became of the selected value. */
+function fate() {
+  const { homes = {}, rounds = [] } = machine ?? {};
+  const lines = rounds.flatMap((round) => round.lines);
+  const value = valueAmong(lines, naming({ id: "assembly", optimised: true }));
+  return value && (homes[value] ? ` ends up in ${homes[value]}` : " is spilled");
+}
+
 function update() {
   for (const view of [source, ...views]) view.update();
   const { span, value } = selection;
   const hint =
     "Click source text, a node, a value or an instruction to follow it through the stages.";
-  const homes = recording?.machine?.homes;
-  const home =
-    value &&
-    homes &&
-    Object.hasOwn(homes, value) &&
-    (homes[value] ? ` ends up in ${homes[value]}` : " is spilled");
   const parts = [
-    value && html("span", {}, [html("code", { class: "value" }, [value]), home]),
+    value && html("span", {}, [html("code", { class: "value" }, [value]), fate()]),
     span &&
       html("span", {}, [
         `line ${lineOf(span) + 1}: `,

@@ -53,6 +53,7 @@ export interface Recording {
   ssa: Code;
   passes: Pass[];
   machine: Machine | null;
+  host: number | null;
 }
 
 /** Anything that can be selected. */
@@ -174,6 +175,7 @@ export interface Selection {
   span?: Span;
   value?: string;
   origin?: Element;
+  naming?: string | null;
   fromSource?: boolean;
 }
 
@@ -215,6 +217,8 @@ export interface Context {
   id: number;
   frames: Frame[];
   recording: Recording;
+  /** The function's own, or else its host's. */
+  machine: Machine | null;
   /** Of the pane, in pixels. */
   width: number;
 }

@@ -42,14 +42,37 @@ export function smallestAround(items, span) {
 }
 
 /**
+ * Stages that number their temps alike have the same `data-naming`.
+ * @param {Element | undefined} view
+ */
+export const namingOf = (view) => view?.closest("[data-naming]")?.getAttribute("data-naming");
+
+/**
+ * The selected value, if that name means the same value among these items. Under another naming
+ * it does only if it is defined by the same piece of the source.
+ * @param {Item[]} items
+ * @param {string | null | undefined} naming
+ */
+export function valueAmong(items, naming) {
+  const { value, span, naming: original } = selection;
+  /** @type {(item: Item) => boolean | undefined} */
+  const agrees = (item) =>
+    naming === original
+      ? value !== undefined && item.values?.includes(value)
+      : item.defines === value && span && item.span && same(span, item.span);
+  return value && items.some(agrees) ? value : undefined;
+}
+
+/**
  * How each item relates to the selection: `exact` if it came from that very piece of the source,
  * `within` if from a part of it. Where nothing did, the code that absorbed it is `around`.
  * @param {Item[]} items
+ * @param {string | undefined} value From {@link valueAmong}.
  * @returns {(string | undefined)[]}
  */
-export function marksOf(items) {
-  const { span, value } = selection;
-  if (value && items.some((item) => item.values?.includes(value))) {
+export function marksOf(items, value) {
+  const { span } = selection;
+  if (value) {
     const marks = (/** @type {Item} */ item) => (item.defines === value ? "exact" : "within");
     return items.map((item) => (item.values?.includes(value) ? marks(item) : undefined));
   }
@@ -86,15 +109,16 @@ export function pick(item, items, origin, target) {
   const clicked = target instanceof Element ? target.closest("[data-value]") : null;
   const value = clicked?.getAttribute("data-value") ?? item.value;
   const definition = value ? items.find((other) => other.defines === value) : undefined;
-  select({ span: definition?.span ?? item.span, value, origin });
+  select({ span: definition?.span ?? item.span, value, origin, naming: namingOf(origin) });
 }
 
 /**
- * Outlines every mention of the selected value.
+ * Outlines every mention of a value.
  * @param {Element} root
+ * @param {string | undefined} value
  */
-export function markValues(root) {
+export function markValues(root, value) {
   for (const mention of root.querySelectorAll("[data-value]")) {
-    mention.classList.toggle("picked", mention.getAttribute("data-value") === selection.value);
+    mention.classList.toggle("picked", mention.getAttribute("data-value") === value);
   }
 }

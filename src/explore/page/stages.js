@@ -11,11 +11,11 @@ import { passesView } from "#passes";
 import { byRound } from "#registers";
 import { contains } from "#selection";
 import { tilesView, treeView } from "#tree";
-import { message } from "#views";
+import { message, withNotice } from "#views";
 
 /** @import { Context, Machine, Stage, View } from "#model" */
 
-const DROPPED = "The optimiser inlined or dropped this function. See its callers, or choose -O0.";
+const DROPPED = "The optimiser left nothing of this function. -O0 keeps every function.";
 
 /**
  * A stage of the back end, which not every function reaches.
@@ -25,8 +25,14 @@ const DROPPED = "The optimiser inlined or dropped this function. See its callers
 const backEnd = (view) => ({
   optimised: true,
   view: (context) => {
-    const { machine } = context.recording;
-    return machine ? view(machine, context) : message(DROPPED);
+    const { machine, recording } = context;
+    if (!machine) return message(DROPPED);
+    if (recording.machine || recording.host === null) return view(machine, context);
+    const host = program.functions[recording.host].name;
+    return withNotice(
+      `The optimiser inlined this function, so here is ${host}, which holds its code.`,
+      view(machine, context),
+    );
   },
 });
 
