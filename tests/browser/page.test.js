@@ -234,6 +234,22 @@ test("stepping through the allocator ends in the colouring of the graph", () =>
     assert.equal(await page.locator('#interference .temp:not([data-state="coloured"])').count(), 0);
   }));
 
+test("every step of every function can be shown", () =>
+  open(spilling, "stages=passes,colouring,search", async (page) => {
+    for (const key of "]]]o[[[t]]]") {
+      await page.evaluate(() => {
+        for (const slider of document.querySelectorAll("input")) {
+          for (let step = 0; step <= Math.min(150, Number(slider.max)); step++) {
+            slider.value = String(step);
+            slider.dispatchEvent(new Event("input"));
+          }
+        }
+      });
+      assert.doesNotMatch(await text(page, ".story"), /undefined|NaN|^$/);
+      await press(page, key);
+    }
+  }));
+
 test("the search meets dead ends, and backs out of them", () =>
   open(queens, "function=safe&level=-O0&stages=search", async (page) => {
     for (let step = 0; !(await text(page, "#search .story")).startsWith("Dead end"); step++) {

@@ -135,7 +135,7 @@ function stateAfter(count, steps) {
  */
 function narrate([action, node, operand], looks, { nodes }, { edges }, registers) {
   const name = chip(nodes[node]);
-  const register = operand === null ? "" : chip(registers[operand]);
+  const register = operand === null || action === "coalesce" ? "" : chip(registers[operand]);
   const neighbours = edges
     .map((edge) => edge.map((end) => looks[end].alias ?? end))
     .flatMap(([a, b]) => (a === node ? [b] : b === node ? [a] : []))
