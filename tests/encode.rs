@@ -176,7 +176,8 @@ fn vector_forms() -> Vec<Instr> {
 
     let mut forms = vec![ZeroUpper];
     each!(forms; reg in regs, other in any =>
-        VectorMov(reg.into(), other), VectorMov(other, reg.into()), WidenBytes(reg, other));
+        VectorMov(reg.into(), other), VectorMov(other, reg.into()), WidenBytes(reg, other),
+        Broadcast(reg, other));
     each!(forms; op in ops, dst in few, a in few, b in any => Packed(op, dst, a, b));
     each!(forms; op in [I::Slld, I::Srld, I::Srad, I::Srlq, I::Shufd], dst in regs, src in regs, byte in [1, 0xb1] =>
         PackedImmediate(op, dst, src, byte));
@@ -184,7 +185,7 @@ fn vector_forms() -> Vec<Instr> {
     each!(forms; size in [Long, Quad], reg in regs, int in general =>
         ToVector(size, reg, int), FromVector(size, int.into(), reg));
     each!(forms; size in [Long, Quad], reg in regs, at in memory => FromVector(size, at, reg));
-    each!(forms; dst in regs, src in regs => Broadcast(dst, src), UpperHalf(dst, src));
+    each!(forms; dst in regs, src in regs => UpperHalf(dst, src));
     forms
 }
 

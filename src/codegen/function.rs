@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Reg, RegSet, Slot};
-use crate::ir::{FrameId, FuncId, Kind, Temps};
+use crate::ir::{FrameId, FuncId, Kind, Temp, Temps};
 use crate::source::Span;
 use crate::support::Groups;
 use crate::tac::{Block, FrameObject, Loops, Table};
@@ -36,6 +36,18 @@ pub struct Fixed {
     pub uses: RegSet,
     /// Written after every use is read: a call's result, and all that it may overwrite.
     pub defs: RegSet,
+}
+
+impl Fixed {
+    /// Together with the machine registers among those that the instruction names.
+    #[inline]
+    pub fn with(mut self, named: &Named) -> Self {
+        for &(reg, role) in named.iter().filter(|named| named.0.is_machine()) {
+            self.uses |= if role.reads() { reg.into() } else { RegSet::EMPTY };
+            self.defs |= if role.writes() { reg.into() } else { RegSet::EMPTY };
+        }
+        self
+    }
 }
 
 /// A machine instruction, or a pseudo-instruction that the target expands after allocation.
@@ -85,6 +97,16 @@ const MOST_NAMED: usize = 4;
 pub struct Named {
     count: usize,
     regs: [(Reg, Role); MOST_NAMED],
+}
+
+impl Named {
+    pub fn read_temps(&self) -> impl Iterator<Item = Temp> {
+        self.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp())
+    }
+
+    pub fn written_temps(&self) -> impl Iterator<Item = Temp> {
+        self.iter().filter(|named| named.1.writes()).filter_map(|named| named.0.temp())
+    }
 }
 
 impl std::ops::Deref for Named {
@@ -208,15 +230,7 @@ impl<I: Instruction> Function<I> {
 
     /// The machine registers that it may change.
     pub fn written(&self) -> RegSet {
-        let mut written = RegSet::EMPTY;
-        for line in self.lines() {
-            written |= line.instr.fixed().defs;
-            line.instr.regs(|reg, role| {
-                if role.writes() {
-                    written |= reg.into();
-                }
-            });
-        }
-        written
+        let defs = self.lines().map(|line| line.instr.fixed().with(&line.instr.named()).defs);
+        defs.fold(RegSet::EMPTY, |written, defs| written | defs)
     }
 }

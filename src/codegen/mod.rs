@@ -62,6 +62,9 @@ pub trait Target: Sync {
     /// Selects instructions, with a temp for every value that has no fixed register.
     fn munch(&self, function: &tac::Function) -> Function<Self::Instr>;
 
+    /// A last chance to improve allocated code while its blocks are still those of the optimiser.
+    fn improve(&self, _function: &mut Function<Self::Instr>) {}
+
     /// Appends an instruction of `block` as assembly, on one line, before or after allocation.
     fn show(
         &self,

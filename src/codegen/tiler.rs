@@ -26,6 +26,10 @@ struct Mentions {
     /// Its last definition.
     block: u32,
     index: u32,
+    /// The temp that it is copied to, or that something made from it is.
+    destiny: Option<Temp>,
+    /// The block and index of its last use, in the order of the blocks.
+    last_use: (u32, u32),
 }
 
 pub struct Tiler<'a, I> {
@@ -54,13 +58,22 @@ impl<'a, I: Instruction> Tiler<'a, I> {
         let mut mentions = source.per_temp(Mentions::default());
         source.params.iter().for_each(|&param| mentions[param].defs = 2);
         for (block, data) in source.blocks.iter() {
-            data.operands(|operand| operand.temp().into_iter().for_each(|t| mentions[t].uses += 1));
+            let read = |mentions: &mut Table<Temp, Mentions>, operand: Operand, index: u32| {
+                if let Some(own) = operand.temp().map(|temp| &mut mentions[temp]) {
+                    (own.uses, own.last_use) = (own.uses + 1, (block.as_u32(), index));
+                }
+            };
             for (instr, index) in data.instrs.iter().zip(0..) {
+                instr.op.operands(|operand| read(&mut mentions, operand, index));
                 if let Some(dst) = instr.result() {
-                    let Mentions { defs, uses, .. } = mentions[dst];
-                    mentions[dst] = Mentions { defs: defs + 1, uses, block: block.as_u32(), index };
+                    let own = &mut mentions[dst];
+                    (own.defs, own.block, own.index) = (own.defs + 1, block.as_u32(), index);
+                    if let Op::Copy(Operand::Temp(source)) = instr.op {
+                        mentions[source].destiny = Some(dst);
+                    }
                 }
             }
+            data.exit.operands(|operand| read(&mut mentions, operand, data.instrs.len() as u32));
         }
         let mut tiler = Self {
             source,
@@ -167,6 +180,35 @@ impl<'a, I: Instruction> Tiler<'a, I> {
     fn local_definition(&self, operand: Operand) -> Option<usize> {
         let Mentions { defs, block, index, .. } = self.mentions[operand.temp()?];
         (defs == 1 && block == self.block.as_u32() && index < self.root).then_some(index as usize)
+    }
+
+    /// Whether `operand` is an earlier value of the variable that `result` is on its way to, as in
+    /// a running sum. If so, the two would like to share a register.
+    pub fn accumulates(&mut self, operand: Operand, result: Temp) -> bool {
+        const DEEPEST: u32 = 3;
+        let variable = self.mentions[result].destiny.unwrap_or(result);
+        let accumulates = operand == result.into() || self.grows_from(operand, variable, DEEPEST);
+        if let Some(temp) = operand.temp().filter(|_| accumulates) {
+            self.mentions[temp].destiny.get_or_insert(variable);
+        }
+        accumulates
+    }
+
+    fn grows_from(&self, operand: Operand, variable: Temp, depth: u32) -> bool {
+        let index = self.local_definition(operand).filter(|_| depth > 0);
+        match index.map(|index| &self.source.blocks[self.block].instrs[index].op) {
+            _ if operand == variable.into() => true,
+            Some(&(Op::Binary(_, a, b) | Op::Select(_, a, b))) => {
+                self.grows_from(a, variable, depth - 1) || self.grows_from(b, variable, depth - 1)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether nothing reads a temp after the current root, as far as its own block can tell.
+    pub fn is_last_use(&self, temp: Temp) -> bool {
+        let Mentions { last_use, .. } = self.mentions[temp];
+        self.local_definition(temp.into()).is_some() && last_use == (self.block.as_u32(), self.root)
     }
 
     /// How often the function reads a temp of its three-address code.

@@ -212,16 +212,13 @@ impl<R: Fn(Temp, Temp) -> bool> Builder<'_, R> {
     /// Adds the edges of one instruction, and steps back over it.
     #[inline]
     fn add<I: Instruction>(&mut self, instr: &I) {
-        let (named, mut fixed) = (instr.named(), instr.fixed());
+        let named = instr.named();
+        let fixed = instr.fixed().with(&named);
         if let Some((dst, src)) = instr.as_copy() {
             self.add_copy(dst, src);
         }
         for &(reg, role) in named.iter() {
-            let Some(temp) = reg.temp() else {
-                fixed.uses |= if role.reads() { reg.into() } else { RegSet::EMPTY };
-                fixed.defs |= if role.writes() { reg.into() } else { RegSet::EMPTY };
-                continue;
-            };
+            let Some(temp) = reg.temp() else { continue };
             let outlives_loop = self.region_size.is_some_and(|size| self.reach[temp] > size + 2);
             let node = &mut self.nodes[temp];
             node.mentioned = true;
@@ -236,19 +233,20 @@ impl<R: Fn(Temp, Temp) -> bool> Builder<'_, R> {
                 (node.allowed, node.brief) = (node.allowed - fixed.defs, false);
             }
         }
-        let read =
-            || named.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp());
+
         for &(reg, role) in named.iter().filter(|named| named.1.writes()) {
             let Some(temp) = reg.temp() else { continue };
             self.define(temp, role, instr.is_constant());
             if role == Role::EarlyDef {
                 self.nodes[temp].allowed = self.nodes[temp].allowed - fixed.uses;
-                self.edges
-                    .add(temp, read().filter(|&other| other != temp && (self.rivals)(temp, other)));
+                self.edges.add(
+                    temp,
+                    named.read_temps().filter(|&other| other != temp && (self.rivals)(temp, other)),
+                );
             }
         }
         self.live.machine = (self.live.machine - fixed.defs) | fixed.uses;
-        read().for_each(|temp| self.live.insert(temp));
+        named.read_temps().for_each(|temp| self.live.insert(temp));
     }
 
     /// A copy's two sides hold the same value, so it does not make them interfere.

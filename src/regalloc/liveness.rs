@@ -25,17 +25,13 @@ impl Liveness {
             let stamp = block.as_u32();
             for line in &data.lines {
                 let named = line.instr.named();
-                for temp in
-                    named.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp())
-                {
+                for temp in named.read_temps() {
                     if last[temp].0 != stamp && last[temp].1 != stamp {
                         last[temp].0 = stamp;
                         reads.push((temp, block));
                     }
                 }
-                for temp in
-                    named.iter().filter(|named| named.1.writes()).filter_map(|named| named.0.temp())
-                {
+                for temp in named.written_temps() {
                     if std::mem::replace(&mut last[temp].1, stamp) != stamp {
                         writes.push((temp, block));
                     }
@@ -131,18 +127,10 @@ impl LiveSet {
 
     /// Moves from just after an instruction to just before it.
     pub fn step_back<I: Instruction>(&mut self, instr: &I) {
-        let fixed = instr.fixed();
-        self.machine = self.machine - fixed.defs;
-        instr.regs(|reg, role| match reg.temp() {
-            Some(temp) if role.writes() => self.remove(temp),
-            None if role.writes() => self.machine = self.machine - reg.into(),
-            _ => {}
-        });
-        self.machine |= fixed.uses;
-        instr.regs(|reg, role| match reg.temp() {
-            Some(temp) if role.reads() => self.insert(temp),
-            None if role.reads() => self.machine |= reg.into(),
-            _ => {}
-        });
+        let named = instr.named();
+        let fixed = instr.fixed().with(&named);
+        self.machine = (self.machine - fixed.defs) | fixed.uses;
+        named.written_temps().for_each(|temp| self.remove(temp));
+        named.read_temps().for_each(|temp| self.insert(temp));
     }
 }

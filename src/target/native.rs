@@ -30,6 +30,9 @@ pub fn lower<T: Target>(
             panic!("the checker rejects the allocation {error}");
         }
     });
+    if options.optimise {
+        target.improve(&mut code);
+    }
     codegen::lay_out(&mut code);
     if options.optimise {
         codegen::rotate_loops(&mut code);

@@ -172,9 +172,7 @@ impl Encoder {
                 self.low_lane(false, 0xd6, src, dst);
             }
             Instr::FromVector(size, dst, src) => self.low_lane(size == Quad, 0x7e, src, dst),
-            Instr::Broadcast(dst, src) => {
-                self.vector(ymm(2, 0x58), number(dst), 0, src.into(), None)
-            }
+            Instr::Broadcast(dst, src) => self.vector(ymm(2, 0x58), number(dst), 0, src, None),
             Instr::WidenBytes(dst, src) => self.vector(ymm(2, 0x31), number(dst), 0, src, None),
             Instr::UpperHalf(dst, src) => {
                 self.vector(ymm(3, 0x39), number(src), 0, dst.into(), Some(1))

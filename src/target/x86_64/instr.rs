@@ -184,8 +184,8 @@ pub enum Instr {
     ToVector(Size, Reg, Reg),
     /// `vmovd` from `%xmm` to a general register, or `vmovq` to memory.
     FromVector(Size, Operand, Reg),
-    /// `vpbroadcastd`, to `%ymm` from `%xmm`.
-    Broadcast(Reg, Reg),
+    /// `vpbroadcastd`, to `%ymm` from `%xmm` or memory.
+    Broadcast(Reg, Operand),
     /// `vpmovzxbd`, to `%ymm` from `%xmm` or memory.
     WidenBytes(Reg, Operand),
     /// `vextracti128 $1`, to `%xmm` from `%ymm`.

@@ -4,6 +4,7 @@ pub mod assemble;
 mod encode;
 mod finish;
 mod frame;
+mod hoist;
 pub mod instr;
 mod munch;
 mod peephole;
@@ -78,6 +79,10 @@ impl Target for X86<'_> {
 
     fn munch(&self, function: &tac::Function) -> Function<Abstract> {
         munch::munch(self, function)
+    }
+
+    fn improve(&self, function: &mut Function<Abstract>) {
+        hoist::hoist_short_arms(function);
     }
 
     fn show(

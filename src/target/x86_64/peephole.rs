@@ -14,6 +14,10 @@ pub fn improve(code: &mut Code) {
     }
     code.tables.iter().flat_map(|table| &table.1).for_each(|&label| _ = named.insert(label));
 
+    code.instrs
+        .retain(|(instr, _)| !matches!(*instr, Instr::Label(label) if !named.contains(label)));
+    drop_repeated_comparisons(code);
+
     // Backward, so that it is known whether the flags are still to be read. They never are at a
     // label. What is kept gathers at the end of the vector.
     let instrs = &mut code.instrs;
@@ -25,7 +29,6 @@ pub fn improve(code: &mut Code) {
         let before = left.checked_sub(1).map(|before| instrs[before].0);
         let after = instrs.get(kept).map(|after| after.0);
         match (before, instr) {
-            (_, Instr::Label(label)) if !named.contains(label) => continue,
             (Some(before), _) if retests(before, instr, after) => continue,
             (Some(before), _) if !flags_live => {
                 if let Some(fused) = fuse(before, instr) {
@@ -44,6 +47,26 @@ pub fn improve(code: &mut Code) {
         instrs[kept] = (instr, span);
     }
     instrs.drain(..kept);
+}
+
+/// Several conditional moves often ask about the same two registers.
+fn drop_repeated_comparisons(code: &mut Code) {
+    let mut in_flags = None;
+    code.instrs.retain(|&(instr, _)| {
+        match (instr, in_flags) {
+            // A comparison with zero may be dropped later, for flags that say less.
+            (Instr::Alu(Alu::Cmp, size, a @ Operand::Reg(_), b), _)
+                if !b.is_memory() && b != 0.into() =>
+            {
+                return in_flags.replace((size, a, b)) != Some((size, a, b));
+            }
+            (Instr::Cmov(_, _, dst, _) | Instr::Mov(_, Operand::Reg(dst), _), Some((_, a, b)))
+                if !a.mentions(dst) && !b.mentions(dst) => {}
+            (Instr::Mov(_, Operand::Memory(_), _), _) => {}
+            _ => in_flags = None,
+        }
+        true
+    });
 }
 
 /// Whether `test` only asks what the instruction before it has already put in the flags.

@@ -102,10 +102,11 @@ impl Instr {
             Self::BlendOdd(dst, even, odd) => parts!(Use R(even), Use R(odd), Def R(dst)),
             Self::PackedImmediate(_, dst, src, _)
             | Self::ToVector(_, dst, src)
-            | Self::Broadcast(dst, src)
             | Self::UpperHalf(dst, src) => parts!(Use R(src), Def R(dst)),
             Self::FromVector(_, dst, src) => parts!(Use R(src), Def O(dst, false)),
-            Self::WidenBytes(dst, src) => parts!(Use O(src, false), Def R(dst)),
+            Self::Broadcast(dst, src) | Self::WidenBytes(dst, src) => {
+                parts!(Use O(src, false), Def R(dst))
+            }
             Self::Label(_) | Self::Align(_) | Self::Depth(_) | Self::Cltd | Self::ZeroUpper => {}
             Self::Jump(_) | Self::JumpIf(..) | Self::JumpTo(_) => {}
             Self::Call(_) | Self::Ret | Self::Trap => {}

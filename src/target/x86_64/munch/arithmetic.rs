@@ -53,8 +53,9 @@ impl Muncher<'_> {
             (BinOp::Min | BinOp::Max, _) => {
                 let b = self.reg(b).into();
                 let result = self.workspace(Kind::Int, dst, b);
-                self.move_into(Kind::Int, result, a);
-                self.emit(Instr::Alu(Alu::Cmp, Long, result.into(), b));
+                let a = self.reg(a);
+                self.emit(Instr::Alu(Alu::Cmp, Long, a.into(), b));
+                self.deliver(Kind::Int, result, a);
                 let worse = if op == BinOp::Min { RelOp::Gt } else { RelOp::Lt };
                 self.emit(Instr::Cmov(worse, Long, result, b));
                 self.deliver(Kind::Int, dst, result);
@@ -74,12 +75,16 @@ impl Muncher<'_> {
     }
 
     /// Orders two operands so that the first is the better one to overwrite with the result.
-    pub(super) fn overwritten_first(&self, dst: Reg, a: Value, b: Value) -> (Value, Value) {
-        let merit = |value: Value| match value.temp() {
-            None => 0,
-            Some(_) if self.load_of(value).is_some() => 1,
-            Some(temp) if dst == temp.into() => 4,
-            Some(temp) => 2 + u8::from(self.tiler.uses(temp) == 1),
+    pub(super) fn overwritten_first(&mut self, dst: Reg, a: Value, b: Value) -> (Value, Value) {
+        let mut merit = |value: Value| {
+            let Some(temp) = value.temp() else { return 0 };
+            let accumulates =
+                dst.temp().is_some_and(|result| self.tiler.accumulates(value, result));
+            let last_use = self.tiler.is_last_use(temp);
+            match self.load_of(value) {
+                Some(_) => 1,
+                None => 2 + u8::from(last_use) + 2 * u8::from(accumulates),
+            }
         };
         if merit(b) > merit(a) { (b, a) } else { (a, b) }
     }

@@ -55,12 +55,16 @@ impl Muncher<'_> {
 
     /// The value as a vector. An int fills every lane.
     fn lanes(&mut self, value: Value) -> Reg {
-        let reg = self.reg(value);
         if self.source.kind(value) == Kind::Vector {
-            return reg;
+            return self.reg(value);
         }
-        let low = self.make(|result| Instr::ToVector(Size::Long, result, reg));
-        self.make(|result| Instr::Broadcast(result, low))
+        let source = match self.reg_or_memory(Kind::Int, value) {
+            Operand::Reg(reg) => {
+                self.make(|result| Instr::ToVector(Size::Long, result, reg)).into()
+            }
+            memory => memory,
+        };
+        self.make(|result| Instr::Broadcast(result, source))
     }
 
     fn lanes_or_memory(&mut self, value: Value) -> Operand {

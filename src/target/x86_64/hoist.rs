@@ -1,0 +1,81 @@
+//! Moves an arm that only sets a register or two in front of its branch, where the other arm has
+//! no use for those registers. A move costs less than the jump that this saves.
+
+use super::frame::CALLEE_SAVED;
+use super::instr::{Alu, Instr};
+use super::pseudo::Abstract;
+use crate::codegen::{Function, Instruction, RegSet};
+use crate::tac::{Block, Table};
+
+const LONGEST_ARM: usize = 2;
+
+pub fn hoist_short_arms(function: &mut Function<Abstract>) {
+    let (live_in, predecessors) = (live_registers(function), function.predecessors());
+    // Before these, a saved register would bring the prologue forward.
+    let late = function.reached_from(|block| {
+        function.blocks[block]
+            .lines
+            .iter()
+            .any(|line| !(effect(&line.instr).1 & CALLEE_SAVED).is_empty())
+    });
+    for block in function.blocks.keys() {
+        let data = &function.blocks[block];
+        let [.., compare, branch] = &data.lines[..] else { continue };
+        let (Abstract::Real(Instr::Alu(Alu::Cmp | Alu::Test, ..)), Abstract::Branch(_), &[yes, no]) =
+            (compare.instr, branch.instr, &data.successors[..])
+        else {
+            continue;
+        };
+        let taken =
+            effect(&compare.instr).0 | if late[block] { RegSet::EMPTY } else { CALLEE_SAVED };
+        let fits = |&(arm, other): &(Block, Block)| {
+            let lines = &function.blocks[arm].lines;
+            (1..=LONGEST_ARM).contains(&lines.len())
+                && predecessors[arm].len() == 1
+                && function.blocks[arm].frequency >= data.frequency / 3.0
+                && lines.iter().all(|line| sets_register(&line.instr))
+                && lines
+                    .iter()
+                    .all(|line| (effect(&line.instr).1 & (taken | live_in[other])).is_empty())
+        };
+        if let Some((arm, _)) = [(yes, no), (no, yes)].into_iter().find(fits) {
+            let moves = std::mem::take(&mut function.blocks[arm].lines);
+            let lines = &mut function.blocks[block].lines;
+            lines.splice(lines.len() - 2..lines.len() - 2, moves);
+        }
+    }
+}
+
+fn sets_register(instr: &Abstract) -> bool {
+    let simple = instr.as_copy().is_some() || instr.is_constant() && instr.frame().is_none();
+    simple && instr.named().iter().all(|named| named.0.is_machine())
+}
+
+/// The registers that an instruction reads, and those that it writes.
+fn effect(instr: &Abstract) -> (RegSet, RegSet) {
+    let fixed = instr.fixed().with(&instr.named());
+    (fixed.uses, fixed.defs)
+}
+
+/// Those that hold something of use at the start of each block.
+fn live_registers(function: &Function<Abstract>) -> Table<Block, RegSet> {
+    let (mut live_in, mut written) = (Table::<Block, RegSet>::new(), Table::<Block, RegSet>::new());
+    for data in function.blocks.values() {
+        let effects = data.lines.iter().map(|line| effect(&line.instr));
+        let (reads, writes) = effects
+            .fold((RegSet::EMPTY, RegSet::EMPTY), |(reads, writes), (uses, defs)| {
+                (reads | (uses - writes), writes | defs)
+            });
+        live_in.push(reads);
+        written.push(writes);
+    }
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (block, data) in function.blocks.iter().rev() {
+            let through = |live: RegSet, &next: &Block| live | (live_in[next] - written[block]);
+            let live = data.successors.iter().fold(live_in[block], through);
+            changed |= std::mem::replace(&mut live_in[block], live) != live;
+        }
+    }
+    live_in
+}
