@@ -7,6 +7,7 @@ The result is a list of paragraphs, each a function or a variable whose first li
 size. The compiler copies those that a program can reach, and adds up their sizes.
 """
 
+# ruff: noqa: SIM905
 import argparse
 import ast
 import re
