@@ -9,7 +9,8 @@ use std::process::Command;
 
 fn tigerc(args: &[&str], case: &Path) -> (String, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_tigerc")).args(args).arg(case).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success(), "{errors}");
     (out, errors)
 }
@@ -20,7 +21,9 @@ fn holds(claim: &str, listing: &str) -> bool {
         ("has", text) => match (text.split_once(" times "), text.split_once(" before ")) {
             (Some(("1", text)), _) => listing.matches(text).count() == 1,
             (Some((count, text)), _) => listing.matches(text).count() >= count.parse().unwrap(),
-            (_, Some((text, other))) => listing.find(text).zip(listing.rfind(other)).is_some_and(|(a, b)| a < b),
+            (_, Some((text, other))) => {
+                listing.find(text).zip(listing.rfind(other)).is_some_and(|(a, b)| a < b)
+            }
             _ => listing.contains(text),
         },
         _ => panic!("a claim starts with `has` or `lacks`: {claim}"),
@@ -34,7 +37,8 @@ fn case(name: &str) -> std::path::PathBuf {
 #[test]
 fn every_pass_fires_and_holds_back() {
     let mut failures = Vec::new();
-    for pass in tigerc::opt::passes().iter().map(|pass| pass.name).filter(|&name| name != "explain") {
+    for pass in tigerc::opt::passes().iter().map(|pass| pass.name).filter(|&name| name != "explain")
+    {
         let source = std::fs::read_to_string(case(pass)).unwrap();
         let claims = |kind: &str| -> Vec<&str> {
             let comment = source.split(" */").next().unwrap();
@@ -57,6 +61,12 @@ fn every_pass_fires_and_holds_back() {
 fn remarks_give_the_line_and_the_reason() {
     let remarks = |name| tigerc(&["-S", "-o", "-", "--remarks"], &case(name)).1;
     let (inline, prove) = (remarks("inline"), remarks("prove"));
-    assert!(inline.lines().any(|line| line.contains(":9:14:") && line.contains("`square` is inlined")), "{inline}");
-    assert!(prove.contains("the index check remains: the index is 299 or less, and the length 300"), "{prove}");
+    assert!(
+        inline.lines().any(|line| line.contains(":9:14:") && line.contains("`square` is inlined")),
+        "{inline}"
+    );
+    assert!(
+        prove.contains("the index check remains: the index is 299 or less, and the length 300"),
+        "{prove}"
+    );
 }

@@ -42,6 +42,7 @@ passes! {
     VARIABLES = "variables", Program(memory::variables::run), "keeps variables that no longer escape in temps";
     RECORDS = "records", Local(memory::records::run), "replaces a record that never escapes by its fields";
     ARGUMENTS = "arguments", Program(calls::arguments::run), "drops unused arguments and static links";
+    ARRAYS = "arrays", Program(memory::arrays::run), "tells apart arrays of one type that never mix";
     UNFOLD = "unfold", Function(calls::unfold::into_itself), "inlines a recursive function into itself";
     BASE_CASES = "base-cases", Program(calls::unfold::base_cases), "tests a base case before the call";
     BYTES = "bytes", Program(memory::bytes::run), "stores arrays of small ints in bytes";
@@ -90,7 +91,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     INLINE, EFFECTS, TIDY,
     // Promoting a static link shows which frame it points to, which frees more variables.
     VARIABLES, TIDY, THREAD, RECURSION, CLEAN, ROTATE, TIDY, PROVE,
-    VARIABLES, RECORDS, TIDY, ARGUMENTS, EFFECTS,
+    VARIABLES, RECORDS, ARRAYS, EFFECTS, TIDY, ARGUMENTS,
     UNFOLD, TIDY, BASE_CASES, TIDY, THREAD, SWITCH, HOIST, REGISTERS, TIDY, PROVE, BYTES, CLEAN,
     // Nothing comes between these three: the last two use what the first knows about bounds.
     VERSION, CHAINS, SELECT,

@@ -33,7 +33,7 @@ fn merge(function: &mut Function, speculator: &mut Speculator, onward: EdgeId) -
         function.edge(onward).to,
         function.edge(EdgeId { index: 1 - onward.index, ..onward }).clone(),
     );
-    let arm = speculator.arm(function, function.edge(onward))?;
+    let arm = speculator.arm(&function.blocks, function.edge(onward))?;
     let index = 1 - arm.exit.edges.iter().take(2).position(|edge| *edge == fail)? as u32;
     let second = function.condition_on(EdgeId { from: next, index })?;
     let pass = arm.exit.edges[index as usize].clone();

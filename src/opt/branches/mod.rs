@@ -2,6 +2,7 @@
 
 pub mod chains;
 pub mod clean;
+mod merge;
 pub mod select;
 mod speculate;
 pub mod switch;

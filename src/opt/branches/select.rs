@@ -1,37 +1,64 @@
 //! Replaces a branch around a little work by doing both arms and choosing between their results.
+//!
+//! A branch on an array's contents, as in sorting, is often a coin toss, so it is worth more work.
+//! Its arms may even have checks: those become guards, and the branch stays behind them as the slow way.
 
 use rustc_hash::FxHashSet;
 
+use super::merge::{Merged, Trust};
 use super::speculate::Speculator;
-use crate::ir::{Globals, Home, Kind, Temps};
+use crate::ir::{Globals, Home};
 use crate::opt::Context;
-use crate::tac::{Address, Block, Condition, Edge, Exit, ExitKind, Function, Instr, LoopId, Op, Operand};
+use crate::ssa;
+use crate::tac::{Block, BlockData, Condition, Edge, Exit, ExitKind, Function, Instr, LoopId, Op};
 
-/// The most work that is better done always than risked on a branch. A choice counts double.
+/// The most work that is better done always than risked on a branch.
 const BUDGET: usize = 8;
+const BUDGET_FOR_DATA: usize = 14;
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     if function.blocks.len() == 1 {
         return false;
     }
     let mut speculator = Speculator::new(function, globals, context);
-    let budget = if globals.word < 8 { BUDGET / 2 } else { BUDGET };
-    let mut changed = false;
     // In an interpreter's loop, the branches taken are what predict the jump through the table.
     let loops = &speculator.flow.loops;
-    let switches = function.blocks.iter().filter(|(_, data)| matches!(data.exit.kind, ExitKind::Switch(..)));
-    let dispatchers: FxHashSet<LoopId> = switches.filter_map(|(block, _)| loops.around(block)).collect();
+    let switches =
+        function.blocks.iter().filter(|(_, data)| matches!(data.exit.kind, ExitKind::Switch(..)));
+    let dispatchers: FxHashSet<LoopId> =
+        switches.filter_map(|(block, _)| loops.around(block)).collect();
+    let mut changed = false;
     for block in function.blocks.keys().rev() {
-        let dispatches = speculator.flow.loops.around(block).is_some_and(|id| dispatchers.contains(&id));
-        let budget = if dispatches { 1 } else { budget };
-        changed |= [[true, true], [true, false], [false, true], [false, false]]
-            .into_iter()
-            .any(|through| convert(function, &mut speculator, block, through, budget).is_some());
+        let ExitKind::Branch(condition) = function.blocks[block].exit.kind else { continue };
+        let (budget, trust) = match speculator.flow.loops.around(block) {
+            Some(id) if dispatchers.contains(&id) => (1, Trust::Nothing),
+            _ if globals.word < 8 => (BUDGET / 2, Trust::Nothing),
+            Some(_) if tests_elements(&function.blocks[block], condition, globals) => {
+                (BUDGET_FOR_DATA, Trust::Guards)
+            }
+            Some(_) => (BUDGET, Trust::Stores),
+            None => (BUDGET, Trust::Nothing),
+        };
+        changed |= [[true, true], [true, false], [false, true], [false, false]].into_iter().any(
+            |through| convert(function, &mut speculator, block, through, budget, trust).is_some(),
+        );
     }
     if changed {
         function.reorder();
     }
+    if speculator.has_copied {
+        ssa::construct(function);
+    }
     changed
+}
+
+/// Whether a condition compares an element that the block loads with something that is not a constant.
+fn tests_elements(data: &BlockData, Condition { a, b, .. }: Condition, globals: &Globals) -> bool {
+    let is_tested = |instr: &&Instr| instr.result().is_some_and(|dst| [a, b].contains(&dst.into()));
+    b.temp().is_some()
+        && data.instrs.iter().rev().take(16).filter(is_tested).any(|instr| {
+            matches!(instr.op, Op::Load(at) if globals.places[at.place].home == Home::Element)
+        })
 }
 
 /// `through` says which of the branch's edges reach the join through a block of their own.
@@ -41,155 +68,62 @@ fn convert(
     block: Block,
     through: [bool; 2],
     budget: usize,
+    trust: Trust,
 ) -> Option<()> {
-    let data = &function.blocks[block];
-    let ExitKind::Branch(condition) = data.exit.kind else { return None };
+    let Function { blocks, temps, .. } = function;
+    let data = &blocks[block];
     let side = |index: usize| {
         let edge = &data.exit.edges[index];
         if !through[index] {
             return Some((&[][..], edge));
         }
-        let arm = speculator.arm(function, edge).filter(|arm| arm.instrs.len() <= 2 * budget)?;
+        let arm = speculator.arm(blocks, edge).filter(|arm| arm.instrs.len() <= 3 * budget)?;
         matches!(arm.exit.kind, ExitKind::Jump).then(|| (&arm.instrs[..], &arm.exit.edges[0]))
     };
     let ((yes, yes_edge), (no, no_edge)) = (side(0)?, side(1)?);
     let join = Some(yes_edge.to).filter(|&join| join == no_edge.to)?;
-    let is_store = |instr: &Instr| matches!(instr.op, Op::Store(..));
-    yes.iter()
-        .chain(no)
-        .all(|instr| is_store(instr) || speculator.can_run(instr, block))
-        .then_some(())?;
-
-    let (yes, no, args) =
-        (yes.to_vec(), no.to_vec(), [yes_edge.args.clone(), no_edge.args.clone()]);
-    let (span, known) = (
-        data.exit.span,
-        data.instrs.iter().rev().take(32).filter_map(|i| i.op.address()).collect(),
-    );
-    let in_loop = speculator.flow.loops.depth(block) > 0;
-    let mut merged = Merged {
-        globals: speculator.globals,
-        temps: &mut function.temps,
-        condition,
-        known,
-        in_loop,
-        instrs: Vec::new(),
-        renamed: Vec::new(),
-    };
+    let mut merged = Merged::new(speculator, temps, (block, data), trust);
     merged.arms(yes, no)?;
-    let choose = |((&phi, &yes), &no): ((&crate::ir::Temp, _), _)| {
-        let kind = merged.temps[phi].kind;
-        merged.choose(kind, yes, no, span)
-    };
-    let args = function.blocks[join].phis.iter().zip(&args[0]).zip(&args[1]).map(choose).collect();
-    let cost = |instr: &Instr| match instr.op {
-        Op::Copy(_) => 0,
-        Op::Select(_, Operand::Const(0 | 1), Operand::Const(0 | 1)) => 1,
-        Op::Select(..) => 2,
-        Op::Binary(op, ..) if op.divides() => 4,
-        _ => 1,
-    };
-    (merged.instrs.iter().map(cost).sum::<usize>() <= budget).then_some(())?;
+    let args = blocks[join].phis.iter().zip(&yes_edge.args).zip(&no_edge.args);
+    let args = args.map(|((&phi, &yes), &no)| merged.choose_for(phi, yes, no)).collect();
+    let instrs = (merged.cost() <= budget).then_some(merged.instrs)?;
 
-    let data = &mut function.blocks[block];
-    data.instrs.append(&mut merged.instrs);
-    data.exit = Exit::jump(Edge { to: join, args }, span);
+    let onward = Exit::jump(Edge { to: join, args }, data.exit.span);
+    if instrs.iter().any(|instr| matches!(instr.op, Op::Check(..))) {
+        speculator.has_copied = true;
+        speculator.ways_in[join] += 1;
+        behind_guards(function, block, instrs, onward);
+        return Some(());
+    }
+    blocks[block].instrs.extend(instrs);
+    blocks[block].exit = onward;
     speculator.ways_in[join] -= 1;
     // The block may now be an arm of the branch before it.
     if speculator.ways_in[join] == 1 && join > block {
-        let mut rest = std::mem::take(&mut function.blocks[join]);
-        let data = &mut function.blocks[block];
+        let mut rest = std::mem::take(&mut blocks[join]);
+        let data = &mut blocks[block];
         let copies = rest.phis.iter().zip(&data.exit.edges[0].args);
-        data.instrs.extend(copies.map(|(&phi, &arg)| Instr::new(phi, Op::Copy(arg), span)));
+        data.instrs
+            .extend(copies.map(|(&phi, &arg)| Instr::new(phi, Op::Copy(arg), data.exit.span)));
         data.instrs.append(&mut rest.instrs);
         data.exit = rest.exit;
     }
     Some(())
 }
 
-/// The code of both arms, one after the other.
-struct Merged<'a> {
-    globals: &'a Globals,
-    temps: &'a mut Temps,
-    condition: Condition,
-    /// Addresses that were in use just before the branch, and so are valid.
-    known: Vec<Address>,
-    in_loop: bool,
-    instrs: Vec<Instr>,
-    /// Temps that are copies of others.
-    renamed: Vec<(Operand, Operand)>,
-}
-
-impl Merged<'_> {
-    fn arms(&mut self, mut yes: Vec<Instr>, mut no: Vec<Instr>) -> Option<()> {
-        let is_store = |instr: &Instr| matches!(instr.op, Op::Store(..));
-        let both_store = yes.last().is_some_and(is_store) && no.last().is_some_and(is_store);
-        let last = both_store.then(|| yes.pop().zip(no.pop())).flatten();
-        yes.into_iter().try_for_each(|instr| self.instr(instr, true))?;
-        no.into_iter().try_for_each(|instr| self.instr(instr, false))?;
-        let Some((mut yes, mut no)) = last else { return Some(()) };
-        [&mut yes, &mut no].into_iter().for_each(|instr| self.rename(instr));
-        match (&yes.op, &no.op) {
-            (&Op::Store(address, a), &Op::Store(other, b)) if address == other => {
-                let value = self.choose(self.globals.width(address.place).kind(), a, b, yes.span);
-                self.instrs.push(Instr::effect(Op::Store(address, value), yes.span));
-                Some(())
-            }
-            _ => None,
+/// Appends merged code whose checks, if they do not hold, go to the block's old branch.
+fn behind_guards(function: &mut Function, mut block: Block, instrs: Vec<Instr>, onward: Exit) {
+    let exit = std::mem::take(&mut function.blocks[block].exit);
+    let slow = function.blocks.push(BlockData { exit, cold: true, ..BlockData::default() });
+    for instr in instrs {
+        if let Op::Check(_, test) = instr.op {
+            let passed = function.blocks.push(BlockData::default());
+            function.blocks[block].exit =
+                Exit::branch(test, passed.into(), slow.into(), instr.span);
+            block = passed;
+        } else {
+            function.blocks[block].instrs.push(instr);
         }
     }
-
-    fn rename(&self, instr: &mut Instr) {
-        instr.op.operands_mut(|operand| {
-            *operand =
-                self.renamed.iter().find(|pair| pair.0 == *operand).map_or(*operand, |pair| pair.1);
-        });
-    }
-
-    fn instr(&mut self, mut instr: Instr, is_yes: bool) -> Option<()> {
-        self.rename(&mut instr);
-        match instr.op {
-            // When its arm is not taken, it puts back what was there.
-            Op::Store(address, new) => {
-                let info = &self.globals.places[address.place];
-                let is_valid = instr.in_bounds || self.known.contains(&address);
-                (is_valid
-                    && self.in_loop
-                    && info.home == Home::Element
-                    && info.width.kind() == Kind::Int)
-                    .then_some(())?;
-                let old = self.temps.push(Kind::Int.into());
-                self.instrs.push(Instr::new(old, Op::Load(address), instr.span));
-                let (yes, no) = if is_yes { (new, old.into()) } else { (old.into(), new) };
-                instr.op = Op::Store(address, self.choose(Kind::Int, yes, no, instr.span));
-            }
-            Op::Binary(..) => {
-                let twin = self.instrs.iter().find(|earlier| earlier.op == instr.op);
-                twin.and_then(Instr::result)
-                    .into_iter()
-                    .for_each(|twin| instr.op = Op::Copy(twin.into()));
-            }
-            _ => {}
-        }
-        if let Op::Copy(value) = instr.op {
-            self.renamed.extend(instr.result().map(|dst| (dst.into(), value)));
-        }
-        self.instrs.push(instr);
-        Some(())
-    }
-
-    fn choose(
-        &mut self,
-        kind: Kind,
-        yes: Operand,
-        no: Operand,
-        span: crate::source::Span,
-    ) -> Operand {
-        if yes == no {
-            return yes;
-        }
-        let dst = self.temps.push(kind.into());
-        self.instrs.push(Instr::new(dst, Op::Select(self.condition, yes, no), span));
-        dst.into()
-    }
+    function.blocks[block].exit = onward;
 }

@@ -11,19 +11,32 @@ pub struct Speculator<'a> {
     non_nil: NonNil,
     /// The number of edges into each block, which the pass keeps up to date.
     pub ways_in: Table<Block, usize>,
+    /// Some temps now have two definitions.
+    pub has_copied: bool,
 }
 
 impl<'a> Speculator<'a> {
     pub fn new(function: &Function, globals: &'a Globals, context: &Context) -> Self {
         let flow = Flow::new(function);
         let ways_in = function.blocks.keys().map(|block| flow.predecessors[block].len()).collect();
-        Self { globals, non_nil: NonNil::new(function, &flow, &context.summary), flow, ways_in }
+        Self {
+            globals,
+            non_nil: NonNil::new(function, &flow, &context.summary),
+            flow,
+            ways_in,
+            has_copied: false,
+        }
     }
 
     /// The block at the end of an edge, if nothing else leads there.
-    pub fn arm<'f>(&self, function: &'f Function, edge: &Edge) -> Option<&'f BlockData> {
-        let data = &function.blocks[edge.to];
-        (self.ways_in[edge.to] == 1 && data.phis.is_empty() && !data.cold).then_some(data)
+    pub fn arm<'f>(
+        &self,
+        blocks: &'f Table<Block, BlockData>,
+        edge: &Edge,
+    ) -> Option<&'f BlockData> {
+        let data = &blocks[edge.to];
+        (self.ways_in.get(edge.to) == Some(&1) && data.phis.is_empty() && !data.cold)
+            .then_some(data)
     }
 
     /// Whether an instruction of an arm can run at the end of the block that branches to it.

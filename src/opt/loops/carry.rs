@@ -18,11 +18,11 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
         if nest.height(shape) > 0 || nest.size(function, shape) > MOST_INSTRS {
             continue;
         }
-        // The first trip's load moves before the loop, so no check may come before it.
+        // The first trip's load moves before the loop, so no check or store may come before it.
         let instrs = &function.blocks[shape.header].instrs;
         let unchecked = instrs
             .iter()
-            .take_while(|instr| !matches!(instr.op, Op::Check(..) | Op::Call(..)))
+            .take_while(|instr| !matches!(instr.op, Op::Check(..) | Op::Call(..) | Op::Store(..)))
             .count();
         for position in 0..unchecked {
             let Op::Load(address) = function.blocks[shape.header].instrs[position].op else {
@@ -46,7 +46,8 @@ struct Supplier {
     first_index: (Operand, i32),
 }
 
-/// The loop's only store to the place, if it writes on every trip what the next one loads.
+/// The store that writes on every trip what the next one loads. Every other store to the place must be
+/// to a known neighbour of that element.
 fn supplier(
     function: &Function,
     (nest, shape): (&Nest, Shape),
@@ -55,30 +56,30 @@ fn supplier(
     globals: &Globals,
     context: &Context,
 ) -> Option<Supplier> {
-    let place = context.effects.set_of(load.place);
-    let instrs = nest
-        .blocks(shape)
-        .iter()
-        .flat_map(|&block| function.blocks[block].instrs.iter().map(move |instr| (block, instr)));
-    let mut writers = instrs.filter(|(_, instr)| context.effects.of(&instr.op).writes.meets(place));
-    let (Some((block, &Instr { op: Op::Store(store, value), .. })), None) =
-        (writers.next(), writers.next())
-    else {
-        return None;
-    };
-    let [(counter, loaded), (other, stored)] =
-        [load, store].map(|at| definitions.linear(function, at.index));
+    let (counter, loaded) = definitions.linear(function, load.index);
     let phi = function.blocks[shape.header].phis.iter().position(|&phi| counter == phi.into())?;
     let (base, step) = definitions.linear(function, function.edge(shape.back).args[phi]);
-    let elements = (store.offset - load.offset) / globals.size_of(load.place);
-    let is_supplier = (store.base, store.place, other, base)
-        == (load.base, load.place, counter, counter)
-        && step != 0
-        && stored.wrapping_add(elements) == loaded.wrapping_add(step)
-        && !nest.flow.loops.contains(shape.id, definitions.block(load.base))
-        && nest.flow.dominators.dominates(block, shape.back.from);
-    is_supplier
-        .then_some(Supplier { value, first_index: (function.edge(shape.entry).args[phi], loaded) })
+    let is_outside = !nest.flow.loops.contains(shape.id, definitions.block(load.base));
+    (base == counter && step != 0 && is_outside).then_some(())?;
+    let mut value = None;
+    for &block in nest.blocks(shape) {
+        let writes = |instr: &&Instr| {
+            context.effects.of(&instr.op).writes.meets(context.effects.set_of(load.place))
+        };
+        for instr in function.blocks[block].instrs.iter().filter(writes) {
+            let Op::Store(store, stored) = instr.op else { return None };
+            let (other, offset) = definitions.linear(function, store.index);
+            let is_scalar = function.kind(stored) != Kind::Vector;
+            (is_scalar && (store.base, store.place, other) == (load.base, load.place, counter))
+                .then_some(())?;
+            let elements = (store.offset - load.offset) / globals.size_of(load.place);
+            if offset.wrapping_add(elements) == loaded.wrapping_add(step) {
+                value =
+                    Some(stored).filter(|_| nest.flow.dominators.dominates(block, shape.back.from));
+            }
+        }
+    }
+    Some(Supplier { value: value?, first_index: (function.edge(shape.entry).args[phi], loaded) })
 }
 
 fn carry(

@@ -1,4 +1,4 @@
-//! Keeps a variable or a field in a temp while a loop runs: one load before it, and a store on each
+//! Keeps a variable, a field or an element in a temp while a loop runs: one load before it, and a store on each
 //! way out. A failing check needs no store, because the program never looks at its memory again.
 
 use rustc_hash::FxHashMap;
@@ -12,6 +12,8 @@ use crate::ssa;
 use crate::tac::{Address, Function, Instr, Op};
 
 const MOST_HEIGHT: u32 = 4;
+/// How far into the header to look for an access that shows an address to be valid.
+const MOST_BEFORE: usize = 64;
 const MOST_PER_LOOP: usize = 12;
 
 /// How a loop uses one place.
@@ -29,9 +31,18 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let mut changed = false;
     for &shape in nest.shapes.iter().rev().filter(|&&shape| nest.height(shape) <= MOST_HEIGHT) {
         let mut addresses = candidates(function, &nest, shape, globals, context);
+        let instrs = function.blocks[shape.header].instrs.iter();
+        let unchecked =
+            instrs.take_while(|instr| !matches!(instr.op, Op::Check(..) | Op::Call(..)));
+        let is_outside = |operand| !nest.flow.loops.contains(shape.id, definitions.block(operand));
         addresses.retain(|&address| {
-            !nest.flow.loops.contains(shape.id, definitions.block(address.base))
-                && non_nil.can_read(address, shape.entry.from, globals, &nest.flow)
+            is_outside(address.base)
+                && is_outside(address.index)
+                && (non_nil.can_read(address, shape.entry.from, globals, &nest.flow)
+                    || unchecked
+                        .clone()
+                        .take(MOST_BEFORE)
+                        .any(|instr| instr.op.address() == Some(address)))
         });
         addresses.truncate(MOST_PER_LOOP);
         if !addresses.is_empty() {

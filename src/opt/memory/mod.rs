@@ -1,5 +1,6 @@
 //! Passes that move values out of memory, or shrink it.
 
+pub mod arrays;
 pub mod bytes;
 pub mod records;
 pub mod statics;

@@ -9,13 +9,18 @@ mod conditions;
 mod strings;
 mod versions;
 
+use smallvec::SmallVec;
+
 use self::available::Available;
 use self::versions::Versions;
-use crate::ir::{Callee, Globals, Kind, Runtime, Temp, Temps};
+use crate::ir::{BinOp, Callee, Globals, Kind, Runtime, Temp, Temps};
 use crate::opt::Context;
 use crate::opt::analysis::{Effects, Flow};
 use crate::source::Span;
 use crate::tac::{Address, Block, Exit, ExitKind, Function, Instr, Op, Operand, Table};
+
+/// How many instructions back a store looks for its neighbours.
+const NEIGHBOURHOOD: usize = 12;
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     let flow = Flow::new(function);
@@ -176,8 +181,7 @@ impl Simplifier<'_> {
             },
             Op::Store(address, value) => {
                 if self.lookup(&Op::Load(address)) != Some(value) {
-                    self.emit(None, op);
-                    self.remember(Op::Load(address), value);
+                    self.store(address, value);
                 }
             }
             _ => match dst.expand() {
@@ -186,6 +190,31 @@ impl Simplifier<'_> {
             },
         }
         true
+    }
+
+    /// A store spares the elements next to it, whose values were just in hand.
+    fn store(&mut self, address: Address, value: Operand) {
+        let position = |index: Operand| match (index, self.as_binary(index)) {
+            (Operand::Const(offset), _) => (Operand::Const(0), offset),
+            (_, Some((BinOp::Plus, base, Operand::Const(offset)))) => (base, offset),
+            _ => (index, 0),
+        };
+        let (origin, offset) = position(address.index);
+        let recent =
+            self.out.iter().rev().take(NEIGHBOURHOOD).filter_map(|instr| instr.op.address());
+        let neighbours = recent.filter(|&other| {
+            let (start, distance) = position(other.index);
+            other == Address { index: other.index, ..address }
+                && start == origin
+                && distance != offset
+        });
+        let spared: SmallVec<[_; 4]> =
+            neighbours.filter_map(|at| Some((at, self.lookup(&Op::Load(at))?))).collect();
+        self.emit(None, Op::Store(address, value));
+        spared
+            .into_iter()
+            .chain([(address, value)])
+            .for_each(|(at, value)| self.remember(Op::Load(at), value));
     }
 
     /// Simplifies an operation on ints, and gives its result.
