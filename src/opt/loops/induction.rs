@@ -67,6 +67,17 @@ impl Induction {
         }
     }
 
+    /// The first value and the step of a header's φ-function.
+    pub fn basic(&self, operand: Operand) -> Option<(Operand, Operand)> {
+        let &Rule::Basic { first, step } = self.rules.get(&operand.temp()?)? else { return None };
+        Some((first, step))
+    }
+
+    pub fn is_sum(&self, operand: Operand, a: Operand, b: Operand) -> bool {
+        let rule = operand.temp().and_then(|temp| self.rules.get(&temp));
+        matches!(rule, Some(&Rule::Derived(BinOp::Plus, x, y, _)) if (x, y) == (a, b) || (y, x) == (a, b))
+    }
+
     pub fn fix(&mut self, temp: Temp, value: Operand) {
         self.rules.insert(temp, Rule::Fixed(value));
     }

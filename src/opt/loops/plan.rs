@@ -20,9 +20,10 @@ pub struct Plan<'a> {
     effect: Effect,
     pub induction: Induction,
     pub guards: Guards,
-    /// The condition for another trip, until it has been used to find the last.
+    /// The condition for another trip.
     again: Option<Condition>,
-    last_trip: Option<Operand>,
+    /// Once it has been asked for.
+    last_trip: Option<Option<Operand>>,
     /// Whether the guards have bought anything.
     pub pays: bool,
 }
@@ -54,10 +55,7 @@ impl<'a> Plan<'a> {
 
     /// The number of the last trip, if the loop is counted. Others may end it sooner.
     pub fn last_trip(&mut self) -> Option<Operand> {
-        if let Some(again) = self.again.take() {
-            self.last_trip = self.induction.last_trip(again, &mut self.guards);
-        }
-        self.last_trip
+        *self.last_trip.get_or_insert_with(|| self.induction.last_trip(self.again?, &mut self.guards))
     }
 
     /// The instructions of each block of the fast loop.
@@ -159,7 +157,7 @@ impl<'a> Plan<'a> {
             (Linear(stride), RelOp::ULt, Fixed(_)) => stride,
             _ => return false,
         };
-        let Some(last_trip) = self.last_trip() else { return false };
+        let Some(last_trip) = self.last_trip() else { return self.guard_by_limit(a, b).is_some() };
         let [first, last] =
             [0.into(), last_trip].map(|trip| self.induction.on_trip(a, trip, &mut self.guards));
         // The whole distance must fit in 32 bits, or the ends say nothing of what lies between.
@@ -178,5 +176,20 @@ impl<'a> Plan<'a> {
         self.guards.require(high, RelOp::ULt, b);
         self.guards.require(low, RelOp::ULe, high);
         true
+    }
+
+    /// For a counter whose step is not a constant, as in a sieve: the loop's own test bounds it.
+    fn guard_by_limit(&mut self, counter: Operand, length: Operand) -> Option<()> {
+        let (first, step) = self.induction.basic(counter)?;
+        let Condition { op: RelOp::Lt | RelOp::Le, a: next, b: limit } = self.again? else { return None };
+        let Fixed(limit) = self.induction.of(limit) else { return None };
+        self.induction.is_sum(next, counter, step).then_some(())?;
+        let is_strict = self.again?.op == RelOp::Lt;
+        self.guards.require(first, RelOp::ULt, length);
+        self.guards.require(limit, if is_strict { RelOp::Le } else { RelOp::Lt }, length);
+        // Then no step can wrap, or go down.
+        let larger = self.guards.binary(BinOp::Or, step, length);
+        self.guards.require(larger, RelOp::ULt, 1 << 30);
+        Some(())
     }
 }
