@@ -274,6 +274,10 @@ test("the keyboard reaches stages, functions, tokens and lines", () =>
     assert.equal(await text(page, "#status"), "line 18: var earlier := 0");
     await press(page, "Tab", "Tab", "Enter");
     assert.match(await text(page, "#status"), /^earlier\.\d+ ends up in/);
+    await press(page, "Escape", "p", "p", "p");
+    await page.locator("#blocks .canvas").focus();
+    await press(page, "ArrowDown", "Enter");
+    assert.match(await text(page, "#status"), /^link\.\d+ ends up in/);
     await press(page, "?");
     assert.ok(await page.locator("dialog").isVisible());
   }));

@@ -1,7 +1,16 @@
 // A picture with pan and zoom. Only the shapes in sight exist as elements.
 
 import { button, greatest, html, svg } from "#dom";
-import { bestMark, marksOf, markValues, namingOf, pick, selection, valueAmong } from "#selection";
+import {
+  bestMark,
+  marksOf,
+  markValues,
+  namingOf,
+  pick,
+  pickNextValue,
+  selection,
+  valueAmong,
+} from "#selection";
 
 /** @import { Box, Shape, View } from "#model" */
 
@@ -153,6 +162,7 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
     const action = {
       ArrowDown: () => (event.shiftKey ? pan(0, 60) : walk(1)),
       ArrowUp: () => (event.shiftKey ? pan(0, -60) : walk(-1)),
+      Enter: () => items[cursor] && pickNextValue(items[cursor], items, element),
       ArrowRight: () => pan(60, 0),
       ArrowLeft: () => pan(-60, 0),
       PageDown: () => pan(0, element.clientHeight * 0.8),
@@ -162,7 +172,8 @@ export function canvas(shapes, { start, home, whole = false } = {}) {
       "-": () => zoom(0.8),
       0: fit,
     }[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || event.target !== element || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     event.preventDefault();
     action();
   });

@@ -1,7 +1,16 @@
 // A list of lines of any length. Only the rows in sight exist as elements.
 
 import { html } from "#dom";
-import { bestMark, marksOf, markValues, namingOf, pick, selection, valueAmong } from "#selection";
+import {
+  bestMark,
+  marksOf,
+  markValues,
+  namingOf,
+  pick,
+  pickNextValue,
+  selection,
+  valueAmong,
+} from "#selection";
 
 /** @import { Item, View } from "#model" */
 
@@ -77,9 +86,7 @@ export function listing(items, draw, { heading, start = -1 } = {}) {
       reveal(cursor);
       pick(items[cursor], items, element);
     } else if (event.key === "Enter" && items[cursor]) {
-      const { values = [] } = items[cursor];
-      const value = values[(values.indexOf(selection.value ?? "") + 1) % values.length];
-      pick({ ...items[cursor], value }, items, element);
+      pickNextValue(items[cursor], items, element);
     } else return;
     event.preventDefault();
   });

@@ -113,6 +113,16 @@ export function pick(item, items, origin, target) {
 }
 
 /**
+ * Selects each of an item's values in turn.
+ * @type {(item: Item, items: Item[], origin: Element) => void}
+ */
+export function pickNextValue(item, items, origin) {
+  const values = [...new Set(item.values)];
+  const value = values[(values.indexOf(selection.value ?? "") + 1) % values.length];
+  pick({ ...item, value }, items, origin);
+}
+
+/**
  * Outlines every mention of a value.
  * @param {Element} root
  * @param {string | undefined} value
