@@ -7,7 +7,7 @@ use super::frames::Variables;
 use super::model::{Frame, Recording};
 use super::trees::Forms;
 use super::{code, machine, passes, trees};
-use crate::ir::{FuncId, Globals, Place};
+use crate::ir::{FuncId, Globals, Place, Signature};
 use crate::pipeline::{self, Options, Target};
 use crate::semant::Checked;
 use crate::source::Source;
@@ -88,13 +88,13 @@ impl<'a> Run<'a> {
             recording.passes = passes;
         }
         pipeline::leave_ssa(&mut program, self.options);
-        self.program = program;
-        self.find_hosts();
+        let original = std::mem::replace(&mut self.program, program);
+        self.find_hosts(&original.globals.signatures);
     }
 
     /// Finds where inlined code went, by the source that each remaining instruction comes from.
-    fn find_hosts(&mut self) {
-        let signatures = &self.program.globals.signatures;
+    /// It needs the signatures from before the optimiser, which still say how functions nest.
+    fn find_hosts(&mut self, signatures: &Table<FuncId, Signature>) {
         let mut by_start: Vec<FuncId> = signatures.keys().collect();
         by_start.sort_by_key(|&id| signatures[id].span.start);
         let owner = |offset| {

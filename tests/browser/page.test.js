@@ -90,7 +90,7 @@ test("an inlined function is shown inside its caller", () =>
     explore(
       programFile(
         "inlined.tig",
-        "let function f(a: int): int =\n  a * a\nin printi(f(ord(getchar()))) end",
+        "let function f(a: int): int = let function g() = () in g();\n  a * a end\nin printi(f(ord(getchar()))) end",
       ),
     ),
     "stages=assembly",

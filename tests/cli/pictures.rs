@@ -75,23 +75,9 @@ fn strings_stay_text_in_dot() {
     }
 }
 
-/// A program whose interference graph has these edges between variables that live across calls.
-/// Three colours do, as in `ad be cf`, but the heuristic does not find them.
-fn awkward_program() -> (String, String) {
-    let edges = ["ab", "ac", "ae", "bc", "bf", "cd", "ce", "de", "df", "ef"];
-    let variables = ["a", "b", "c", "d", "e", "f"].map(|name| format!("var {name} := 0 "));
-    let statements = edges.iter().zip(1..).map(|(edge, value)| {
-        let (x, y) = edge.split_at(1);
-        format!("{x} := {value}; {y} := 1; flush(); printi({x} - {y})")
-    });
-    let body = statements.collect::<Vec<_>>().join("; ");
-    (format!("let {} in {body} end", variables.concat()), "0123456789".into())
-}
-
 #[test]
 fn backtracking_avoids_a_spill_that_the_heuristic_makes() {
-    let (program, output) = awkward_program();
-    let folder = Folder::with(&[("p.tig", &program)]);
+    let folder = Folder::with(&[("p.tig", include_str!("../../docs/awkward.tig"))]);
     // Three of the nine survive calls.
     let options = "p.tig -O0 --registers 9 --verify";
     for (allocator, spills) in [("heuristic", true), ("backtracking", false)] {
@@ -109,6 +95,6 @@ fn backtracking_avoids_a_spill_that_the_heuristic_makes() {
     }
     for target in targets() {
         let command = format!("run {options} --allocator backtracking --target {target}");
-        assert_eq!(folder.tigerc(&command).success(), output);
+        assert_eq!(folder.tigerc(&command).success(), "0123456789");
     }
 }

@@ -15,7 +15,7 @@ import { message, withNotice } from "#views";
 
 /** @import { Context, Machine, Stage, View } from "#model" */
 
-const DROPPED = "The optimiser left nothing of this function. -O0 keeps every function.";
+const DROPPED = "The optimiser left nothing of this function. Choose -O0 to see it.";
 
 /**
  * A stage of the back end, which not every function reaches.
