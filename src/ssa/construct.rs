@@ -5,7 +5,7 @@
 
 use crate::ir::Temp;
 use crate::support::Groups;
-use crate::tac::{Block, Dominators, Function, Operand, Predecessors, Table};
+use crate::tac::{Block, Dominators, Function, Loops, Operand, Predecessors, Table};
 
 pub fn construct(function: &mut Function) {
     let params = function.params.iter().map(|&param| (param, Block::ENTRY));
@@ -22,19 +22,26 @@ pub fn construct(function: &mut Function) {
     super::sweep(function, |_| false);
 }
 
+/// Dominance frontiers, less what iterating them will find anyway: a block has only its nearest
+/// loop's header, which keeps them small in a deep nest.
 fn frontiers(
     function: &Function,
     predecessors: &Predecessors,
     dominators: &Dominators,
+    loops: &Loops,
 ) -> Groups<Block, Block> {
     let mut pairs = Vec::new();
     let mut latest = function.per_block(Block::ENTRY);
-    for join in function.blocks.keys() {
-        for edge in &predecessors[join] {
+    for block in function.blocks.keys() {
+        let outer = loops.headed_by(block).and_then(|id| loops.all[id].parent);
+        pairs.extend(
+            loops.around(block).into_iter().chain(outer).map(|id| (block, loops.all[id].header)),
+        );
+        for edge in predecessors[block].iter().filter(|edge| edge.from < block) {
             let mut runner = edge.from;
-            while runner != dominators.parent(join) && latest[runner] != join {
-                pairs.push((runner, join));
-                latest[runner] = join;
+            while runner != dominators.parent(block) && latest[runner] != block {
+                pairs.push((runner, block));
+                latest[runner] = block;
                 runner = dominators.parent(runner);
             }
         }
@@ -49,7 +56,14 @@ fn place_phis(
     predecessors: &Predecessors,
     dominators: &Dominators,
 ) {
-    let frontiers = frontiers(function, predecessors, dominators);
+    let loops = Loops::new(function, predecessors);
+    let frontiers = frontiers(function, predecessors, dominators, &loops);
+    let mut last_uses = function.per_temp(Block::ENTRY);
+    for (block, data) in function.blocks.iter() {
+        data.operands(|operand| {
+            operand.temp().into_iter().for_each(|temp| last_uses[temp] = block)
+        });
+    }
     // The latest temp to get a φ-function in each block, and the blocks that had one for it before.
     let mut has_phi = function.per_block(None);
     let old_phis =
@@ -64,13 +78,21 @@ fn place_phis(
                 scope = dominators.parent(scope);
             }
         }
+        let in_scope = |block| block != scope && dominators.dominates(scope, block);
+        // Past its last use it is dead too, unless a loop leads back.
+        let may_be_live = |block: Block| {
+            let around = std::iter::successors(loops.around(block), |&id| loops.all[id].parent);
+            let headers =
+                around.map(|id| loops.all[id].header).take_while(|&header| in_scope(header));
+            in_scope(block)
+                && [block].into_iter().chain(headers).any(|start| start <= last_uses[temp])
+        };
         old_phis[temp].iter().for_each(|&block| has_phi[block] = Some(temp));
         work.extend_from_slice(&sites[temp]);
         work.dedup();
         while let Some(block) = work.pop() {
             for &join in &frontiers[block] {
-                let in_scope = join != scope && dominators.dominates(scope, join);
-                if in_scope && has_phi[join].replace(temp) != Some(temp) {
+                if may_be_live(join) && has_phi[join].replace(temp) != Some(temp) {
                     function.blocks[join].phis.push(temp);
                     for &edge in &predecessors[join] {
                         function.edge_mut(edge).args.push(temp.into());

@@ -164,7 +164,14 @@ impl Program {
 
 impl Function {
     pub fn new(id: FuncId, params: Vec<Temp>, temps: Temps) -> Self {
-        Self { id, params, temps, frames: PrimaryMap::new(), blocks: PrimaryMap::new(), is_tidy: false }
+        Self {
+            id,
+            params,
+            temps,
+            frames: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            is_tidy: false,
+        }
     }
 
     pub fn new_temp(&mut self, kind: Kind) -> Temp {

@@ -55,7 +55,9 @@ impl<'a> Plan<'a> {
 
     /// The number of the last trip, if the loop is counted. Others may end it sooner.
     pub fn last_trip(&mut self) -> Option<Operand> {
-        *self.last_trip.get_or_insert_with(|| self.induction.last_trip(self.again?, &mut self.guards))
+        *self
+            .last_trip
+            .get_or_insert_with(|| self.induction.last_trip(self.again?, &mut self.guards))
     }
 
     /// The instructions of each block of the fast loop.
@@ -181,7 +183,9 @@ impl<'a> Plan<'a> {
     /// For a counter whose step is not a constant, as in a sieve: the loop's own test bounds it.
     fn guard_by_limit(&mut self, counter: Operand, length: Operand) -> Option<()> {
         let (first, step) = self.induction.basic(counter)?;
-        let Condition { op: RelOp::Lt | RelOp::Le, a: next, b: limit } = self.again? else { return None };
+        let Condition { op: RelOp::Lt | RelOp::Le, a: next, b: limit } = self.again? else {
+            return None;
+        };
         let Fixed(limit) = self.induction.of(limit) else { return None };
         self.induction.is_sum(next, counter, step).then_some(())?;
         let is_strict = self.again?.op == RelOp::Lt;

@@ -7,7 +7,7 @@ use crate::ir::{FuncId, Home, Name, Place, Width};
 use crate::opt::Context;
 use crate::opt::analysis::CallGraph;
 use crate::support::Groups;
-use crate::tac::{Address, ExitKind, Instr, Op, Operand, Program, Table};
+use crate::tac::{Address, ExitKind, FrameObject, Instr, Op, Operand, Program, Table};
 
 pub fn run(program: &mut Program, _: &mut Context) {
     let graph = CallGraph::new(program);
@@ -25,7 +25,7 @@ pub fn run(program: &mut Program, _: &mut Context) {
     };
     let mut pointers = Vec::new();
     for function in functions.iter_mut() {
-        let id = function.id;
+        let (id, mut has_statics) = (function.id, false);
         for data in function.blocks.values_mut() {
             data.instrs
                 .retain(|instr| !matches!(instr.op, Op::Store(at, _) if is_dead_link(at.place)));
@@ -36,6 +36,7 @@ pub fn run(program: &mut Program, _: &mut Context) {
                 Op::Load(address) | Op::Store(address, _) => {
                     if let Some(home) = owner(address.place).filter(|&home| is_static[home]) {
                         *address = Address::of_static(address.place);
+                        has_statics |= home == id;
                         let is_local = home == id && id != FuncId::MAIN;
                         if is_local && globals.width(address.place) == Width::Pointer {
                             pointers.push((id, address.place));
@@ -46,7 +47,9 @@ pub fn run(program: &mut Program, _: &mut Context) {
             }
         }
         if is_static[id] {
-            function.frames.values_mut().for_each(|frame| frame.size = 0);
+            // An empty frame stays only to say whose activation the statics belong to.
+            function.frames.clear();
+            function.frames.extend(has_statics.then_some(FrameObject { owner: id, size: 0 }));
             function.operands_mut(|operand| {
                 if let Operand::Name(Name::Frame(_)) = operand {
                     *operand = 0.into();
