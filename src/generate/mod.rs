@@ -12,6 +12,7 @@
 
 mod context;
 mod functions;
+mod hazards;
 mod idioms;
 mod integers;
 mod kernels;
@@ -131,7 +132,12 @@ impl Generator {
             if is_brief && this.chance(70) {
                 return first;
             }
-            let aimed = if this.chance(50) { this.counted_loop(1) } else { this.vector_kernel(0) };
+            let aimed = match this.between(0, 3) {
+                0 if this.risk(80) => this.invariant_fault(0),
+                1 if this.risk(50) => this.runaway_loop(0),
+                0 | 1 => this.counted_loop(1),
+                _ => this.vector_kernel(0),
+            };
             first + ";\n" + &aimed.unwrap_or_else(|| this.statement(0))
         });
         statements.push(body);

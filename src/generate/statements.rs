@@ -94,6 +94,10 @@ const NESTED: &[Choice] = &[
     (1, Generator::flagged_search),
     (1, Generator::sole_reference),
     (1, Generator::byte_output),
+    (1, Generator::sliding_overlap),
+    (1, Generator::invariant_fault),
+    (1, Generator::runaway_loop),
+    (1, Generator::stateful_recursion),
 ];
 
 impl Generator {
