@@ -54,18 +54,20 @@ def executed(bench: Bench, job: Job) -> int:
 def count_instructions(log: Iterable[bytes]) -> int:
     """Adds up the sizes of the blocks that ran, which is several times quicker than stepping.
 
-    qemu lists a block's instructions when it translates it, just before its first run, and writes
-    the same `Trace` line for that run and every later one.
+    qemu lists a block's instructions when it translates it, and writes a `Trace` line with the
+    block's address for each run. The lines of two threads may alternate, so only the address ties
+    a run to its listing.
     """
     sizes: dict[bytes, int] = {}
-    total = listed = 0
+    total, start = 0, b""
     for line in log:
         if line.startswith(b"Trace"):
-            if listed:
-                sizes[line], listed = listed, 0
-            total += sizes[line]
-        elif line.startswith(b"0x"):
-            listed += 1
+            total += sizes[line.split(b"/", 2)[1]]
         elif line.startswith(b"IN:"):
-            listed = 0
+            start = b""
+        elif line.startswith(b"0x") and start:
+            sizes[start] += 1
+        elif line.startswith(b"0x"):
+            start = line[2:10]
+            sizes[start] = 1
     return total
