@@ -16,6 +16,8 @@ pub struct Knowledge<'a> {
     pub globals: &'a Globals,
     summary: &'a Summary,
     values: Table<Temp, Value>,
+    /// The temps that are another plus a constant.
+    sums: Table<Temp, Option<(Temp, i32)>>,
     bounds: Vec<Bound>,
     /// The old state of each value that has changed, oldest first.
     history: Vec<(Temp, Value)>,
@@ -52,7 +54,9 @@ impl<'a> Knowledge<'a> {
             Value { range, bound: None }
         });
         let (values, bounds, history) = (values.collect(), Vec::new(), Vec::new());
-        let mut known = Self { function, definitions, globals, summary, values, bounds, history };
+        let sums = function.per_temp(None);
+        let mut known =
+            Self { function, definitions, globals, summary, values, sums, bounds, history };
         for (index, &param) in function.params.iter().enumerate() {
             let range = summary.get(Slot::Param(function.id, index as u32));
             known.narrow(param.into(), range.unwrap_or(Range::ANY));
@@ -88,10 +92,7 @@ impl<'a> Knowledge<'a> {
 
     /// Writes a temp as `base + constant` in exact arithmetic.
     fn exact_sum(&self, temp: Temp) -> (Temp, i64) {
-        let (Operand::Temp(base), offset) = self.definitions.linear(self.function, temp.into())
-        else {
-            return (temp, 0);
-        };
+        let Some((base, offset)) = self.sums[temp] else { return (temp, 0) };
         let offset = i64::from(offset);
         // A sum that has wrapped is far from its base, so either one's range can rule that out.
         let is_exact = self.values[base].range.shifted(offset).is_some()
@@ -113,6 +114,9 @@ impl<'a> Knowledge<'a> {
     pub fn define(&mut self, dst: Temp, op: &Op) {
         if self.function.temps[dst].kind == Kind::Vector {
             return;
+        }
+        if let Op::Binary(BinOp::Plus, Operand::Temp(base), Operand::Const(offset)) = *op {
+            self.sums[dst] = Some((base, offset));
         }
         let remainder = self.definitions.remainder(self.function, op);
         let op = remainder.map_or(op.clone(), |r| Op::Binary(r.op, r.dividend, r.divisor));

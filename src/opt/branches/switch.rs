@@ -8,6 +8,7 @@ use crate::tac::{Block, Edge, ExitKind, Function, Instr, Op, Operand};
 
 /// Fewer tests than this are quicker one by one.
 const FEWEST_CASES: usize = 5;
+const MOST_IN_SET: usize = 8;
 const MOST_SLOTS_PER_CASE: i64 = 10;
 
 pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
@@ -32,7 +33,11 @@ pub fn run(function: &mut Function, _: &Globals, context: &Context) -> bool {
             .iter()
             .fold((i64::MAX, i64::MIN), |ends, case| (ends.0.min(case.0), ends.1.max(case.0)));
         let Some(default) = default.filter(|_| cases.len() >= FEWEST_CASES) else { continue };
-        if high - low >= MOST_SLOTS_PER_CASE * cases.len() as i64 {
+        // A test for one of a set has only two ways to go, which a branch predicts better.
+        let is_one_of = cases.iter().all(|case| case.1 == cases[0].1);
+        if is_one_of && cases.len() <= MOST_IN_SET
+            || high - low >= MOST_SLOTS_PER_CASE * cases.len() as i64
+        {
             continue;
         }
         let low = if (0..16).contains(&low) { 0 } else { low };

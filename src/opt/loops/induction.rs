@@ -73,9 +73,14 @@ impl Induction {
         Some((first, step))
     }
 
-    pub fn is_sum(&self, operand: Operand, a: Operand, b: Operand) -> bool {
-        let rule = operand.temp().and_then(|temp| self.rules.get(&temp));
-        matches!(rule, Some(&Rule::Derived(BinOp::Plus, x, y, _)) if (x, y) == (a, b) || (y, x) == (a, b))
+    /// The header's φ-function with this step, if the operand is its next value.
+    pub fn stepped(&self, next: Operand, step: impl Into<Operand>) -> Option<Operand> {
+        let step = step.into();
+        let &Rule::Derived(BinOp::Plus, a, b, _) = self.rules.get(&next.temp()?)? else {
+            return None;
+        };
+        let counter = if b == step { a } else { Some(b).filter(|_| a == step)? };
+        (self.basic(counter)?.1 == step).then_some(counter)
     }
 
     pub fn fix(&mut self, temp: Temp, value: Operand) {

@@ -74,9 +74,12 @@ impl<'a> Plan<'a> {
         for &block in nest.blocks(shape) {
             let test = nest.flow.only_way_in(block).and_then(|edge| function.condition_on(edge));
             let is_regular = |operand| self.induction.of(operand) != Other;
+            let skips_one = |test: Condition| test.op == RelOp::Ne && test.b.temp().is_some();
             let mut instrs = function.blocks[block].instrs.clone();
             if nest.is_cold[block]
-                || test.is_some_and(|test| is_regular(test.a) && is_regular(test.b))
+                || test.is_some_and(|test| {
+                    is_regular(test.a) && is_regular(test.b) && !skips_one(test)
+                })
                 || sheltered.contains(&nest.flow.dominators.parent(block))
             {
                 sheltered.push(block);
@@ -159,7 +162,9 @@ impl<'a> Plan<'a> {
             (Linear(stride), RelOp::ULt, Fixed(_)) => stride,
             _ => return false,
         };
-        let Some(last_trip) = self.last_trip() else { return self.guard_by_limit(a, b).is_some() };
+        let Some(last_trip) = self.last_trip() else {
+            return self.guard_by_limit(a, b).or_else(|| self.guard_by_meeting(a, b)).is_some();
+        };
         let [first, last] =
             [0.into(), last_trip].map(|trip| self.induction.on_trip(a, trip, &mut self.guards));
         // The whole distance must fit in 32 bits, or the ends say nothing of what lies between.
@@ -187,13 +192,25 @@ impl<'a> Plan<'a> {
             return None;
         };
         let Fixed(limit) = self.induction.of(limit) else { return None };
-        self.induction.is_sum(next, counter, step).then_some(())?;
+        (self.induction.stepped(next, step) == Some(counter)).then_some(())?;
         let is_strict = self.again?.op == RelOp::Lt;
         self.guards.require(first, RelOp::ULt, length);
         self.guards.require(limit, if is_strict { RelOp::Le } else { RelOp::Lt }, length);
         // Then no step can wrap, or go down.
         let larger = self.guards.binary(BinOp::Or, step, length);
         self.guards.require(larger, RelOp::ULt, 1 << 30);
+        Some(())
+    }
+
+    /// For two counters that step towards each other until they meet, as in reversing an array.
+    fn guard_by_meeting(&mut self, counter: Operand, length: Operand) -> Option<()> {
+        let again = self.again?;
+        let again = if matches!(again.op, RelOp::Gt | RelOp::Ge) { again.swapped() } else { again };
+        let counters = [self.induction.stepped(again.a, 1)?, self.induction.stepped(again.b, -1)?];
+        (matches!(again.op, RelOp::Lt | RelOp::Le) && counters.contains(&counter)).then_some(())?;
+        for counter in counters {
+            self.guards.require(self.induction.basic(counter)?.0, RelOp::ULt, length);
+        }
         Some(())
     }
 }
