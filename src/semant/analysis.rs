@@ -43,6 +43,8 @@ pub struct Function<'a> {
     pub result: TypeId,
     /// The function that declares it; `None` for the program itself.
     pub parent: Option<FunId>,
+    /// How many functions its body is inside, counting itself.
+    pub level: u32,
     /// `None` only until its group has been checked.
     pub dec: Option<&'a FunDec<'a>>,
 }
@@ -66,7 +68,7 @@ impl<'a> Analysis<'a> {
         self.variables.resize(counts.variables as usize, variable);
         self.functions.resize(
             counts.functions as usize,
-            Function { name, result: ty, parent: None, dec: None },
+            Function { name, result: ty, parent: None, level: 0, dec: None },
         );
         self.facts.resize(counts.expressions as usize, (ty, 0));
     }

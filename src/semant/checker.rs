@@ -10,10 +10,15 @@ use super::env::Env;
 use super::library::LIBRARY;
 use super::name_errors::Wanted;
 use super::{Analysis, Type, TypeId};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Class, Diagnostic, Diagnostics};
 use crate::source::Span;
 use crate::syntax::ast::{Dec, FunDec, FunId, Name, Symbol, TypeDec, VarId};
 use crate::syntax::{Builder, Counts};
+
+/// Each use of an outer name becomes a load for every static link on the way to it, so code can grow
+/// with the square of the nesting. This bounds the links past the first `NEAR_LINKS` of each use.
+pub const MAX_FAR_LINKS: usize = 1_000_000;
+const NEAR_LINKS: u32 = 16;
 
 pub struct Checker<'a> {
     pub analysis: Analysis<'a>,
@@ -29,6 +34,7 @@ pub struct Checker<'a> {
     pub function: Option<FunId>,
     pub enclosing_loop: Loop,
     pub depth: usize,
+    far_links: usize,
     /// For each `let` whose declarations are being checked, the current one and those after it.
     pub pending: Vec<&'a [Dec<'a>]>,
     /// Undeclared names, each reported once in a function.
@@ -85,6 +91,7 @@ impl<'a> Checker<'a> {
             function: None,
             enclosing_loop: Loop::None,
             depth: 0,
+            far_links: 0,
             pending: Vec::new(),
             undeclared: FxHashMap::default(),
         }
@@ -95,12 +102,29 @@ impl<'a> Checker<'a> {
         self.analysis.resize(counts);
         let unchecked = Signature { params: Vec::new(), result: TypeId::ERROR, dec: None };
         self.signatures.resize(LIBRARY.len() + counts.functions as usize, unchecked);
-        self.errors = errors;
+        (self.errors, self.far_links) = (errors, 0);
     }
 
     pub fn finish(&mut self) -> Result<(), Diagnostics> {
         self.undeclared.clear();
         if self.errors.is_empty() { Ok(()) } else { Err(std::mem::take(&mut self.errors)) }
+    }
+
+    pub fn level(&self, function: Option<FunId>) -> u32 {
+        function.map_or(0, |id| self.analysis.function(id).level)
+    }
+
+    /// Counts the static links from here to the frame of `owner`.
+    pub fn reach(&mut self, owner: Option<FunId>, name: &Name) {
+        let links = self.level(self.function).saturating_sub(self.level(owner));
+        self.far_links += links.saturating_sub(NEAR_LINKS) as usize;
+        if self.far_links > MAX_FAR_LINKS {
+            let message = format!(
+                "functions nest so deeply that reaching outer names takes more static links than \
+                 the limit of {MAX_FAR_LINKS}"
+            );
+            self.errors.report(Diagnostic::new(Class::Limit, name.span, message));
+        }
     }
 
     pub fn is_record(&self, ty: TypeId) -> bool {

@@ -154,13 +154,18 @@ impl<'a> Checker<'a> {
     }
 
     fn function_group(&mut self, group: &'a [FunDec<'a>]) {
-        let scope = self.venv.begin_scope();
+        let (scope, level) = (self.venv.begin_scope(), self.level(self.function) + 1);
         for dec in group {
             let params = dec.params.iter().map(|(_, param)| self.named_type(&param.ty)).collect();
             let result = dec.result.map_or(TypeId::UNIT, |name| self.named_type(&name));
             self.signatures[signature_of(dec.id)] = Signature { params, result, dec: Some(dec) };
-            self.analysis.functions[dec.id.index()] =
-                Function { name: dec.name.text, result, parent: self.function, dec: Some(dec) };
+            self.analysis.functions[dec.id.index()] = Function {
+                name: dec.name.text,
+                result,
+                parent: self.function,
+                level,
+                dec: Some(dec),
+            };
             let mut meaning = Value::Function(signature_of(dec.id));
             if let Some(first) = self.venv.position_since(scope, dec.name.symbol) {
                 self.duplicate("function", &dec.name, group[first].name.span, "group of functions");

@@ -115,10 +115,12 @@ impl<'a> Checker<'a> {
         };
         self.resolve(exp, id.index());
         let variable = &mut self.analysis.variables[id.index()];
-        if variable.owner != self.function {
+        let (owner, ty) = (variable.owner, variable.ty);
+        if owner != self.function {
             variable.escape.get_or_insert(name.span);
+            self.reach(owner, name);
         }
-        variable.ty
+        ty
     }
 
     fn field(&mut self, exp: &Exp, record: &'a Exp<'a>, field: &Name<'a>) -> TypeId {
@@ -152,6 +154,9 @@ impl<'a> Checker<'a> {
             return self.unbound(func, Wanted::Function);
         };
         self.resolve(exp, callee);
+        if let Some(dec) = self.signatures[callee].dec {
+            self.reach(self.analysis.function(dec.id).parent, func);
+        }
         if args.len() == self.signatures[callee].params.len() {
             for (position, arg) in args.iter().enumerate() {
                 let expected = self.signatures[callee].params[position];

@@ -15,6 +15,7 @@ mod type_errors;
 mod types;
 
 pub use analysis::{Analysis, Callee, Function, Variable};
+pub use checker::MAX_FAR_LINKS;
 pub use declarations::MAX_FIELDS;
 pub use library::Builtin;
 pub use session::{Entry, Rejection, Scope, Sequel, Session};

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 use tigerc::diagnostics::MAX_ERRORS;
-use tigerc::semant::MAX_FIELDS;
+use tigerc::semant::{MAX_FAR_LINKS, MAX_FIELDS};
 use tigerc::source::MAX_SOURCE_BYTES;
 use tigerc::syntax::MAX_DEPTH;
 
@@ -104,6 +104,21 @@ fn fields_have_a_limit() {
     };
     assert_eq!(check(record(MAX_FIELDS)).0, 0);
     assert_refused(&record(MAX_FIELDS + 1), MAX_FIELDS);
+}
+
+#[test]
+fn static_links_have_a_limit() {
+    for outer in ["printi(x)", "g()"] {
+        let program = |depth| {
+            let open = format!("let function f() = ({outer};").repeat(depth);
+            format!(
+                "let var x := 0 function g() = () in {open} () {} end",
+                ") in f() end".repeat(depth)
+            )
+        };
+        assert_eq!(check(program(1000)).0, 0);
+        assert_refused(&program(2000), MAX_FAR_LINKS);
+    }
 }
 
 #[test]
