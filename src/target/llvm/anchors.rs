@@ -5,11 +5,12 @@
 //! uses `a` itself, so `a` stays live up to it. Each indexed access needs one before it, with no
 //! collection in between. Anchors hinder vectorising, so they move out of loops that never collect.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
 
 use super::Module;
-use crate::ir::{Home, Name, Temp};
+use crate::ir::{FuncId, Home, Name, Temp};
 use crate::support::Groups;
 use crate::tac::{Address, Block, Function, LoopId, Loops, Op, Operand, Predecessors, Table};
 
@@ -18,49 +19,49 @@ use crate::tac::{Address, Block, Function, LoopId, Loops, Op, Operand, Predecess
 pub(super) type Anchors = Groups<Block, (usize, Temp)>;
 
 pub(super) fn place(module: &Module, function: &Function, predecessors: &Predecessors) -> Anchors {
-    let mut anchors = Vec::new();
-    // A program that never collects needs none.
-    if module.collects[crate::ir::FuncId::MAIN] {
-        let loops = Loops::new(function, predecessors);
-        let calm = calm_loops(module, function, &loops);
-        let origins = origins(module, function);
-        let mut hoisted = FxHashSet::default();
-        for (block, data) in function.blocks.iter() {
-            let mut anchored = FxHashSet::default();
-            for (position, instr) in data.instrs.iter().enumerate() {
-                if module.may_collect(&instr.op) && !anchored.is_empty() {
-                    anchored = FxHashSet::default();
-                }
-                let Some(array) = indexed_array(&instr.op) else { continue };
-                let origin = origins[array];
-                let region = loops.around(block).and_then(|id| calm[id]);
-                match region {
-                    _ if !module.collects[function.id] && origin.is_loaded => {}
-                    _ if !module.collects[function.id] && origin.is_param => {
-                        anchors.push((Block::ENTRY, (0, array)));
-                    }
-                    Some(id) if !loops.contains(id, origin.block) => {
-                        if hoisted.insert((id, array)) {
-                            let header = loops.all[id].header;
-                            let entries = predecessors[header].iter().map(|edge| edge.from);
-                            anchors.extend(
-                                entries.filter(|&from| from < header).map(|from| {
-                                    (from, (function.blocks[from].instrs.len(), array))
-                                }),
-                            );
-                        }
-                    }
-                    Some(_) if origin.is_loaded => {}
-                    _ => {
-                        anchors.extend(anchored.insert(array).then_some((block, (position, array))))
-                    }
-                }
-            }
-        }
-    }
+    let never_collects = !module.collects[FuncId::MAIN];
+    let mut anchors =
+        if never_collects { Vec::new() } else { find(module, function, predecessors) };
     anchors.sort_unstable();
     anchors.dedup();
     Groups::new(function.blocks.len(), anchors)
+}
+
+fn find(
+    module: &Module,
+    function: &Function,
+    predecessors: &Predecessors,
+) -> Vec<(Block, (usize, Temp))> {
+    let loops = Loops::new(function, predecessors);
+    let (calm, origins) = (calm_loops(module, function, &loops), origins(module, function));
+    let is_calm_throughout = !module.collects[function.id];
+    let (mut anchors, mut before_loops) = (Vec::new(), BTreeSet::new());
+    for (block, data) in function.blocks.iter() {
+        let calm_loop = loops.around(block).and_then(|id| calm[id]);
+        let mut anchored = BTreeSet::new();
+        for (position, instr) in data.instrs.iter().enumerate() {
+            if module.may_collect(&instr.op) {
+                anchored.clear();
+            }
+            let Some(array) = indexed_array(&instr.op) else { continue };
+            let origin = origins[array];
+            if is_calm_throughout && origin.is_param {
+                anchors.push((Block::ENTRY, (0, array)));
+            } else if let Some(id) = calm_loop.filter(|&id| !loops.contains(id, origin.block)) {
+                before_loops.insert((loops.all[id].header, array));
+            } else if !(origin.is_loaded && (is_calm_throughout || calm_loop.is_some()))
+                && anchored.insert(array)
+            {
+                anchors.push((block, (position, array)));
+            }
+        }
+    }
+    for (header, array) in before_loops {
+        let entries =
+            predecessors[header].iter().map(|edge| edge.from).filter(|&from| from < header);
+        anchors.extend(entries.map(|from| (from, (function.blocks[from].instrs.len(), array))));
+    }
+    anchors
 }
 
 /// The array or string, if this reads or writes it at an index that is not constant.
