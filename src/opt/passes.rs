@@ -58,6 +58,7 @@ passes! {
     UNROLL = "unroll", Local(loops::unroll::run), "writes out loops of a few known trips";
     CARRY = "carry", Function(loops::carry::run), "hands a stored element to the next trip in a temp";
     CLEAN = "clean", Local(branches::clean::run), "";
+    CLEAN_LAST = "clean", Local(branches::clean::run_last), "";
     DEAD = "dead", Local(scalar::dead::run), "";
     EXPLAIN = "explain", Local(scalar::explain::run), "says which checks remain, for --remarks";
     COUNTER = "counter", Function(loops::counter::run), "simplifies loop counters and their addresses";
@@ -100,7 +101,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     // These hide what ranges rely on, so they follow the last proof.
     COUNTER, DIVIDE, REGROUP, HOIST, TIDY,
     // A value that goes from one trip to the next would keep a loop from being vectorised.
-    VECTORISE, VECTORISE_OUTER, CARRY, STORES, TIDY, DEAD, CLEAN, TAIL,
+    VECTORISE, VECTORISE_OUTER, CARRY, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

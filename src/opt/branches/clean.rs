@@ -5,7 +5,16 @@ use crate::opt::Context;
 use crate::tac::{Block, Exit, ExitKind, Function, Operand, Table};
 
 pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
-    let bypassed = bypass(function);
+    clean(function, true)
+}
+
+/// For when no loop pass is left to need one way into each loop and one way back.
+pub fn run_last(function: &mut Function, _: &Globals, _: &Context) -> bool {
+    clean(function, false)
+}
+
+fn clean(function: &mut Function, keeps_loop_shapes: bool) -> bool {
+    let bypassed = bypass(function, keeps_loop_shapes);
     if bypassed {
         function.reorder();
     }
@@ -26,7 +35,7 @@ fn ways_in(function: &Function) -> Table<Block, (u32, bool)> {
     ways
 }
 
-fn bypass(function: &mut Function) -> bool {
+fn bypass(function: &mut Function, keeps_loop_shapes: bool) -> bool {
     let ways = ways_in(function);
     let mut other_uses: Option<Table<Temp, u32>> = None;
     let mut values: Table<Temp, Option<Operand>> = function.per_temp(None);
@@ -59,12 +68,11 @@ fn bypass(function: &mut Function) -> bool {
             data.exit = Exit::jump(data.exit.edges.swap_remove(0), data.exit.span);
             changed = true;
         }
-        // A loop keeps its one way in and its one way back.
         is_empty[block] = matches!(data.exit.kind, ExitKind::Jump)
             && data.instrs.is_empty()
             && !data.cold
             && !ways[block].1
-            && (ways[block].0 == 1 || !ways[data.exit.edges[0].to].1)
+            && (!keeps_loop_shapes || ways[block].0 == 1 || !ways[data.exit.edges[0].to].1)
             && data.phis.iter().all(|&phi| other_uses.as_ref().is_some_and(|uses| uses[phi] == 0));
     }
     changed
