@@ -17,8 +17,8 @@ use crate::tac::{self, Block, ExitKind, LoopId};
 
 use Size::{Byte, Long, Quad};
 
-/// The most instructions in a block that is worth copying for its jump through a table.
-const SHORT_DISPATCH: usize = 10;
+/// The most instructions that are worth copying for the jump through a table at their end.
+const SHORT_DISPATCH: usize = 24;
 
 pub fn finish(target: &X86, source: &tac::Function, function: &Function<Abstract>) -> Code {
     let frame = Frame::new(function, &target.registers());
@@ -177,17 +177,32 @@ impl Finisher<'_> {
         }
         // An interpreter's dispatch is copied to the end of each case, which saves a jump and lets
         // the processor learn which case follows which.
-        let lines = &self.function.blocks[to].lines;
-        let dispatches = matches!(lines.last(), Some(Line { instr: Abstract::Switch { .. }, .. }));
-        if dispatches
-            && lines.len() <= SHORT_DISPATCH
-            && to < self.block
-            && !self.framing.is_built_at_start_of(to)
-        {
-            self.body(to, next);
-        } else {
-            self.emit(Instr::Jump(label_of(to)));
+        match self.dispatch_from(to, SHORT_DISPATCH).filter(|_| to < self.block) {
+            Some(path) => {
+                for (position, &block) in path.iter().enumerate().rev() {
+                    self.body(block, position.checked_sub(1).map(|after| path[after]).or(next));
+                }
+            }
+            None => self.emit(Instr::Jump(label_of(to))),
         }
+    }
+
+    /// The blocks, last first, of a way forward from this one to a jump through a table.
+    fn dispatch_from(&self, block: Block, room: usize) -> Option<Vec<Block>> {
+        let data = &self.function.blocks[block];
+        let room = room.checked_sub(data.lines.len() + 1)?;
+        let is_framed = |block| self.framing.stands_in(block);
+        if self.framing.is_built_at_start_of(block) {
+            return None;
+        }
+        if let Some(Line { instr: Abstract::Switch { .. }, .. }) = data.lines.last() {
+            return Some(vec![block]);
+        }
+        let mut onward =
+            data.successors.iter().filter(|&&to| to > block && is_framed(to) == is_framed(block));
+        let mut path = onward.find_map(|&to| self.dispatch_from(to, room))?;
+        path.push(block);
+        Some(path)
     }
 
     /// What a conditional jump from this block to another should name.
