@@ -82,26 +82,31 @@ impl Generator {
         self.buy(400)?;
         let (sign, stride) = (self.pick(&[1, 1, -1]), self.pick(&[1, 1, 2, 3]));
         let (near, far) = if sign > 0 { (LEAST, GREATEST) } else { (GREATEST, LEAST) };
-        let first = self.pick(&[near, near, near + sign, 0, -sign, far - 4 * sign]);
-        let limit = self.pick(&[far, far, far - sign, sign << 30, (sign << 16) + sign]);
+        // Every int passes a test against the last one, so such a counter wraps and carries on.
+        let wraps = self.chance(40);
+        let (first, limit) = if wraps {
+            (far - sign * self.pick(&[0, 0, 1, 4]), far)
+        } else {
+            let first = self.pick(&[near, near + sign, 0, -sign, far - 4 * sign]);
+            (first, self.pick(&[far, far - sign, sign << 30, (sign << 16) + sign]))
+        };
         let (first, limit) = (self.disguise(first), self.disguise(limit));
         let distance = if sign > 0 { format!("i - {first}") } else { format!("{first} - i") };
         // So large a factor takes the index out of bounds, and all the way round again.
-        let (index, stop) = match self.risk(60).then(|| self.pick(&[1, 1, 1, 1 << 16, 1 << 30])) {
-            Some(factor) => (format!("({distance}) * {factor}"), "n > 40"),
-            None => (distance, "n > 3"),
+        let step = match self.risk(60).then(|| self.pick(&[1, 1, 1, 1 << 16, 1 << 30])) {
+            Some(factor) => format!("s := s * 3 + a[({distance}) * {factor}]"),
+            None => format!("s := s * 3 + a[{distance}]; if a[{distance}] = 0 then break"),
         };
-        let step = format!("s := s * 3 + a[{index}]; n := n + 1; if {stop} then break");
-        let test =
-            format!("i {}{} {limit}", if sign > 0 { "<" } else { ">" }, self.pick(&["=", ""]));
+        let or_equal = if wraps || self.chance(50) { "=" } else { "" };
+        let test = format!("i {}{or_equal} {limit}", if sign > 0 { "<" } else { ">" });
         let repeat = match self.between(0, 3) {
             0 if sign > 0 => format!("for i := {first} to {limit} do ({step})"),
             _ => format!("while {test} do ({step}; i := i + {})", literal(sign * stride)),
         };
         let declarations = format!(
-            "type row = array of int var a := row[zero + 12] of 300 var s := 0 var n := 0 var i := {first}"
+            "type row = array of int var a := row[zero + 12] of 300 var s := 0 var i := {first}"
         );
-        Some(let_in(&declarations, &format!("{repeat};\nshow(s); mix(i)")))
+        Some(let_in(&declarations, &format!("a[6] := 0;\n{repeat};\nshow(s); mix(i)")))
     }
 
     /// Recursion that could be a loop or a tail call, but for what its calls change or still need.
