@@ -5,12 +5,14 @@ use super::frame::CALLEE_SAVED;
 use super::instr::{Alu, Instr};
 use super::pseudo::Abstract;
 use crate::codegen::{Function, Instruction, RegSet};
+use crate::support::Groups;
 use crate::tac::{Block, Table};
 
 const LONGEST_ARM: usize = 2;
 
 pub fn hoist_short_arms(function: &mut Function<Abstract>) {
-    let (live_in, predecessors) = (live_registers(function), function.predecessors());
+    let predecessors = function.predecessors();
+    let live_in = live_registers(function, &predecessors);
     // Before these, a saved register would bring the prologue forward.
     let late = function.reached_from(|block| {
         function.blocks[block]
@@ -58,7 +60,10 @@ fn effect(instr: &Abstract) -> (RegSet, RegSet) {
 }
 
 /// Those that hold something of use at the start of each block.
-fn live_registers(function: &Function<Abstract>) -> Table<Block, RegSet> {
+fn live_registers(
+    function: &Function<Abstract>,
+    predecessors: &Groups<Block, Block>,
+) -> Table<Block, RegSet> {
     let (mut live_in, mut written) = (Table::<Block, RegSet>::new(), Table::<Block, RegSet>::new());
     for data in function.blocks.values() {
         let effects = data.lines.iter().map(|line| effect(&line.instr));
@@ -69,12 +74,11 @@ fn live_registers(function: &Function<Abstract>) -> Table<Block, RegSet> {
         live_in.push(reads);
         written.push(writes);
     }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (block, data) in function.blocks.iter().rev() {
-            let through = |live: RegSet, &next: &Block| live | (live_in[next] - written[block]);
-            let live = data.successors.iter().fold(live_in[block], through);
-            changed |= std::mem::replace(&mut live_in[block], live) != live;
+    let mut work: Vec<Block> = function.blocks.keys().collect();
+    while let Some(block) = work.pop() {
+        for &before in &predecessors[block] {
+            let live = live_in[before] | (live_in[block] - written[before]);
+            work.extend((std::mem::replace(&mut live_in[before], live) != live).then_some(before));
         }
     }
     live_in
