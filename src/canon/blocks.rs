@@ -89,7 +89,7 @@ impl Flattener<'_> {
             StmKind::Exp(call) => {
                 let op = self.op(call);
                 let exits = matches!(op, Op::Call(Callee::Runtime(Runtime::Exit), _));
-                self.emit(Instr::effect(op, span));
+                self.emit(Instr::effect(op, call.span));
                 if exits {
                     self.finish(Exit::leave(ExitKind::Unreachable, span));
                 }

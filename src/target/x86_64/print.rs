@@ -125,6 +125,10 @@ impl Printer<'_> {
         let mut text = String::with_capacity(200 + 32 * code.instrs.len());
         let out = &mut text;
         put!(out, "\n\t.p2align 4\n\t.type ", name, ", @function\n", name, ":\n\t.cfi_startproc\n");
+        if code.symbol == Symbol::Function(FuncId::MAIN) {
+            // Backtraces end here, since the runtime's frames are on another stack.
+            put!(out, "\t.cfi_undefined %rip\n");
+        }
         for (instr, span) in &code.instrs {
             if !matches!(instr, Instr::Label(_) | Instr::Align(_) | Instr::Depth(_)) {
                 marker.mark(*span, out);
