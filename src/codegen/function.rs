@@ -71,17 +71,11 @@ pub trait Instruction: Copy + PartialEq + std::fmt::Debug + Send + Sync {
     /// runs, so that repeating it can stand in for a spill.
     fn is_constant(&self) -> bool;
 
-    /// The registers that it names, in that same order. Every reader shares this one visit.
-    #[inline(never)]
+    /// The registers that it names, in that same order.
+    #[inline(always)]
     fn named(&self) -> Named {
         let mut named = Named { count: 0, regs: [(Reg::machine(0), Role::Use); MOST_NAMED] };
-        { *self }.regs_mut(
-            #[inline(always)]
-            |reg, role, _| {
-                named.regs[named.count] = (*reg, role);
-                named.count += 1;
-            },
-        );
+        named.fill(self);
         named
     }
 
@@ -100,6 +94,18 @@ pub struct Named {
 }
 
 impl Named {
+    /// Every reader shares this one copy of the visit. Filling in place saves a stalled copy.
+    #[inline(never)]
+    fn fill(&mut self, instr: &impl Instruction) {
+        { *instr }.regs_mut(
+            #[inline(always)]
+            |reg, role, _| {
+                self.regs[self.count] = (*reg, role);
+                self.count += 1;
+            },
+        );
+    }
+
     pub fn read_temps(&self) -> impl Iterator<Item = Temp> {
         self.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp())
     }

@@ -64,7 +64,7 @@ impl<T: Target> Recorder<'_, T> {
     }
 
     fn allocate(&self, code: &mut Function<T::Instr>, machine: &mut Machine) {
-        let palette = Palette::new(self.target.registers(), self.options.registers);
+        let palette = Palette::new(self.target.registers(), &self.options.for_back_end());
         let register = |reg: codegen::Reg| palette.registers.names[usize::from(reg.number())];
         regalloc::allocate_with(code, &palette, |function, graph| {
             let mut steps = Vec::new();

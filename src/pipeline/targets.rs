@@ -73,7 +73,7 @@ fn listings(
     stage: MachineStage,
     options: &Options,
 ) -> Vec<String> {
-    let palette = Palette::new(target.registers(), options.registers);
+    let palette = Palette::new(target.registers(), &options.for_back_end());
     let listing = Listing { target, globals: &program.globals, palette };
     parallel::map(program.size(), positions, |&position| {
         let function = target.munch(&program.functions[position]);

@@ -429,6 +429,29 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         }
     }
 
+    /// The other side of each of its moves that is left, with the move's rank.
+    fn partners(&self, temp: Temp) -> impl Iterator<Item = (u32, Reg)> {
+        self.nodes[temp].moves.iter().filter_map(move |&index| {
+            let (a, b) = self.sides(index);
+            (a != b).then_some((index, if a == temp.into() { b } else { a }))
+        })
+    }
+
+    /// Of the free colours, that of its most frequent partner, or those that its partners may get.
+    fn favoured(&self, temp: Temp, free: RegSet, colours: &Table<Temp, RegSet>) -> RegSet {
+        let (mut first, mut favoured) = (u32::MAX, free);
+        for (index, other) in self.partners(temp) {
+            let colour = other.temp().map_or(other.into(), |other| colours[other]);
+            if !(free & colour).is_empty() && index < first {
+                (first, favoured) = (index, colour);
+            } else if let Some(other) = other.temp().filter(|_| colour.is_empty()) {
+                let shared = favoured & self.nodes[other].allowed;
+                favoured = if shared.is_empty() { favoured } else { shared };
+            }
+        }
+        favoured
+    }
+
     fn assign_colours(mut self, palette: &Palette) -> Colouring {
         for temp in self.nodes.keys() {
             self.nodes[temp].alias = self.alias(temp.into());
@@ -438,26 +461,40 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             self.nodes.iter().map(|(temp, node)| node.alias.temp().unwrap_or(temp)).collect();
         let mut colours: Table<Temp, RegSet> =
             self.nodes.values().map(|node| node.alias.into()).collect();
+        // A move that was not coalesced still vanishes if both its sides get one colour. So a node
+        // wishes for the colour of its most frequent partner that has one.
+        let mut wishes: Table<Temp, RegSet> = vec![RegSet::EMPTY; self.nodes.len()].into();
+        for index in (0..self.moves.len() as u32).rev() {
+            let (a, b) = self.sides(index);
+            if let Some((temp, reg)) = a.temp().zip(Some(b)).or(b.temp().zip(Some(a)))
+                && reg.is_machine()
+            {
+                wishes[temp] = self.nodes[temp].allowed & reg.into();
+            }
+        }
+        let mut unused_saved = palette.registers.callee_saved;
         while let Some(temp) = self.stack.pop() {
-            let taken = self
-                .neighbours(temp)
-                .fold(RegSet::EMPTY, |taken, other| taken | colours[leaders[other]]);
-            let free = self.nodes[temp].allowed - taken;
-            // A move that was not coalesced still vanishes if both its sides get one colour.
-            let (mut first, mut favoured) = (u32::MAX, free);
-            for &index in &self.nodes[temp].moves {
-                let (a, b) = self.sides(index);
-                let other = if a == temp.into() { b } else { a };
-                let colour = other.temp().map_or(other.into(), |other| colours[other]);
-                if !(free & colour).is_empty() && index < first {
-                    (first, favoured) = (index, colour);
-                } else if let Some(other) = other.temp().filter(|_| colour.is_empty()) {
-                    let shared = favoured & self.nodes[other].allowed;
-                    favoured = if shared.is_empty() { favoured } else { shared };
+            let (mut free, mut wished) = (self.nodes[temp].allowed, RegSet::EMPTY);
+            for other in self.neighbours(temp).map(|other| leaders[other]) {
+                (free, wished) = (free - colours[other], wished | wishes[other]);
+            }
+            let favoured = self.favoured(temp, free, &colours);
+            // It leaves its neighbours their wishes, unless that costs one more saved register.
+            let choices = [
+                favoured - wished - unused_saved,
+                favoured - unused_saved,
+                favoured - wished,
+                favoured,
+            ];
+            let colour =
+                choices.into_iter().find(|set| !set.is_empty()).and_then(|set| palette.best(set));
+            colours[temp] = colour.into_iter().collect();
+            (wishes[temp], unused_saved) = (RegSet::EMPTY, unused_saved - colours[temp]);
+            for partner in self.partners(temp).filter_map(|partner| partner.1.temp()) {
+                if colours[partner].is_empty() && wishes[partner].is_empty() {
+                    wishes[partner] = colours[temp] & self.nodes[partner].allowed;
                 }
             }
-            let colour = palette.best(favoured);
-            colours[temp] = colour.into_iter().collect();
             (self.watch)(Step::Select(temp, colour));
         }
         leaders.values().map(|&leader| colours[leader].iter().next()).collect()

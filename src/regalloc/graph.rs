@@ -90,8 +90,9 @@ impl Graph {
         for (block, data) in function.blocks.iter() {
             builder.live.reset(&liveness.live_out[block]);
             builder.frequency = data.frequency;
-            builder.region_size =
-                region(function, block).map(|id| function.loops.blocks(id).len() as u32);
+            builder.region_size = region(function, block)
+                .filter(|_| palette.thorough)
+                .map(|id| function.loops.blocks(id).len() as u32);
             data.lines.iter().rev().for_each(|line| builder.add(&line.instr));
         }
         let Builder { mut nodes, definitions, edges, mut moves, .. } = builder;

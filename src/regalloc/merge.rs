@@ -1,7 +1,9 @@
 //! Coalesces the easy copies of a large function before there is a graph, which shrinks every round.
 //!
 //! Most copies come from two-address instructions, and read a temp that was made just before and is
-//! never used again. Its few instructions can as well work in the copy's destination.
+//! never used again. Its few instructions can as well work in the copy's destination, if that is
+//! new. A destination with other definitions is left to the graph: to lengthen it might make it
+//! interfere with a better partner.
 
 use super::Palette;
 use crate::codegen::{Function, Instruction, Reg};
@@ -15,17 +17,23 @@ const LONGEST: usize = 12;
 #[derive(Clone, Copy, Default)]
 struct Mentions {
     first: usize,
-    /// Before the instruction in hand.
-    latest: usize,
+
     /// How many are still to come.
     left: u32,
+    /// How many instructions give it a wholly new value.
+    definitions: u32,
 }
 
 pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &Palette) {
     let mut mentions: Table<Temp, Mentions> =
         vec![Mentions::default(); function.temps.len()].into();
     for line in function.lines() {
-        line.instr.regs(|reg, _| reg.temp().into_iter().for_each(|temp| mentions[temp].left += 1));
+        line.instr.regs(|reg, role| {
+            if let Some(temp) = reg.temp() {
+                mentions[temp].left += 1;
+                mentions[temp].definitions += u32::from(!role.reads());
+            }
+        });
     }
     let mut start = 1;
     for &block in &function.order {
@@ -39,13 +47,12 @@ pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &
                 && let Mentions { first, left: 1, .. } = mentions[from]
                 && first >= fresh_from
                 && position - first <= LONGEST
-                && mentions[to].latest < first
+                && mentions[to].definitions == 1
                 && function.temps[to].kind == function.temps[from].kind
             {
                 let rename = |reg: &mut Reg, _, _| *reg = if *reg == src { dst } else { *reg };
                 lines[first - start..kept].iter_mut().for_each(|line| line.instr.regs_mut(rename));
                 mentions[to].note(first);
-                mentions[to].latest = position - 1;
                 continue;
             }
             line.instr.regs(|reg, _| {
@@ -62,7 +69,7 @@ pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &
 
 impl Mentions {
     fn note(&mut self, position: usize) {
-        let first = if self.first == 0 { position } else { self.first };
-        *self = Self { first, latest: position, left: self.left - 1 };
+        self.first = if self.first == 0 { position } else { self.first };
+        self.left -= 1;
     }
 }

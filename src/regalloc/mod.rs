@@ -26,7 +26,7 @@ pub use colour::{Step, colour};
 pub use graph::{Graph, Move, Node};
 pub use liveness::{LiveSet, Liveness};
 
-use crate::codegen::{FEWEST_REGISTERS, Function, Instruction, Reg, RegSet, Registers};
+use crate::codegen::{FEWEST_REGISTERS, Function, Instruction, Options, Reg, RegSet, Registers};
 use crate::ir::{Kind, Temp};
 use crate::tac::Table;
 use spill::Spiller;
@@ -41,19 +41,21 @@ const HUGE: usize = 10_000;
 /// The register of each temp in a graph. A temp with none is spilled.
 pub type Colouring = Table<Temp, Option<Reg>>;
 
-/// The registers to colour with.
+/// The registers to colour with, and how hard to try.
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
     pub registers: Registers,
     general: RegSet,
     vector: RegSet,
+    /// Whether fast code is worth more rounds: live ranges are split around loops and early returns.
+    thorough: bool,
 }
 
 impl Palette {
     /// With a limit on general registers, about a third of those kept are callee-saved.
-    pub fn new(registers: Registers, limit: Option<usize>) -> Self {
+    pub fn new(registers: Registers, options: &Options) -> Self {
         let all = registers.general.iter().copied();
-        let limit = limit.unwrap_or(usize::MAX).max(FEWEST_REGISTERS);
+        let limit = options.registers.unwrap_or(usize::MAX).max(FEWEST_REGISTERS);
         let saved = all.clone().filter(|&reg| registers.callee_saved.contains(reg));
         let mut general: RegSet = saved.take(limit / 3).collect();
         for reg in all {
@@ -61,7 +63,12 @@ impl Palette {
                 general |= reg.into();
             }
         }
-        Self { registers, general, vector: registers.vector.iter().copied().collect() }
+        Self {
+            registers,
+            general,
+            vector: registers.vector.iter().copied().collect(),
+            thorough: options.optimise,
+        }
     }
 
     pub fn class(&self, kind: Kind) -> RegSet {
@@ -103,14 +110,14 @@ pub fn allocate_with<I: Instruction>(
     if size >= LARGE {
         merge::merge_local_copies(function, palette);
     }
-    let early = early::separate(function, palette);
+    let early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
     let mut spiller = Spiller::default();
     spill_crowd(function, &mut spiller);
     let mut liveness = Liveness::new(function);
     if size >= HUGE
         && let Some((excess, graph)) = pressure::excess(function, &liveness, palette)
     {
-        spiller.spill(function, &excess, &graph, &liveness, palette, true);
+        spiller.spill(function, &excess, &graph, &liveness, palette, palette.thorough);
         liveness = Liveness::new(function);
     }
     let mut rounds = 0;
@@ -127,7 +134,7 @@ pub fn allocate_with<I: Instruction>(
         let progress = spilled.iter().any(|&temp| !graph.nodes[temp].pinned);
         assert!(progress, "one instruction needs more registers than there are");
         rounds += 1;
-        let hurried = size >= HUGE && rounds >= 2;
+        let hurried = !palette.thorough || size >= HUGE && rounds >= 2;
         let split_loops = spiller.spill(function, &spilled, &graph, &liveness, palette, !hurried);
         if size >= LARGE
             && !split_loops

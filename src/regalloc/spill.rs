@@ -92,8 +92,8 @@ impl Spiller {
             lines: Vec::new(),
         };
         for block in function.blocks.values_mut() {
-            if block.lines.iter().any(|line| rewriter.touches(&line.instr)) {
-                block.lines.drain(..).for_each(|line| rewriter.rewrite(line));
+            if let Some(first) = block.lines.iter().position(|line| rewriter.touches(&line.instr)) {
+                block.lines.drain(first..).for_each(|line| rewriter.rewrite(line));
                 block.lines.append(&mut rewriter.lines);
             }
         }

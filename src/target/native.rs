@@ -20,7 +20,7 @@ pub fn lower<T: Target>(
     let name = &globals.signatures[function.id].label;
     let mut code = stage::run_on("munch", name, || target.munch(function));
     let before = options.verify.then(|| code.blocks.clone());
-    let palette = Palette::new(target.registers(), options.registers);
+    let palette = Palette::new(target.registers(), options);
     stage::run_on("allocate", name, || {
         match options.allocator {
             Allocator::Heuristic => regalloc::allocate(&mut code, &palette),

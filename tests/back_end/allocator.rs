@@ -1,7 +1,7 @@
 //! The allocator against the checker, and the checker against wrong allocations.
 
 use proptest::prelude::*;
-use tigerc::codegen::{BlockData, Function, Instruction, Reg, Role, Target};
+use tigerc::codegen::{BlockData, Function, Instruction, Options, Reg, Role, Target};
 use tigerc::generate;
 use tigerc::pipeline::Level;
 use tigerc::regalloc::{self, Palette};
@@ -9,6 +9,12 @@ use tigerc::tac::{Block, Table};
 use tigerc::target::x86_64::{Abstract, X86};
 
 type Blocks = Table<Block, BlockData<Abstract>>;
+
+/// Splits live ranges at either level, so that plain code can be made to need that.
+fn palette(target: &X86, registers: usize) -> Palette {
+    let options = Options { optimise: true, registers: Some(registers), ..Options::default() };
+    Palette::new(target.registers(), &options)
+}
 
 /// Each function of a program, before allocation and after.
 fn allocations(text: &str, level: Level, registers: usize) -> Vec<(Blocks, Function<Abstract>)> {
@@ -18,7 +24,7 @@ fn allocations(text: &str, level: Level, registers: usize) -> Vec<(Blocks, Funct
     let allocate = |function| {
         let mut function = target.munch(function);
         let before = function.blocks.clone();
-        regalloc::allocate(&mut function, &Palette::new(target.registers(), Some(registers)));
+        regalloc::allocate(&mut function, &palette(&target, registers));
         (before, function)
     };
     program.functions.iter().map(allocate).collect()
@@ -99,7 +105,7 @@ fn the_checker_catches_two_live_values_in_one_place() {
     let options = crate::at(Level::Book);
     let (source, program) = crate::compile(&crowded(2, "printi(0)"), &options);
     let target = X86::new(&program, &source, options.for_back_end());
-    let palette = Palette::new(target.registers(), None);
+    let palette = palette(&target, 15);
     // Both in one callee-saved register, and then apart but in registers that a call overwrites.
     for wrong in [[3, 3], [8, 9]] {
         let mut function = target.munch(&program.functions[0]);
@@ -160,7 +166,7 @@ fn a_huge_function_takes_few_rounds() {
     let (source, program) = crate::compile(&text, &options);
     let target = X86::new(&program, &source, options.for_back_end());
     for registers in [6, 15] {
-        let palette = Palette::new(target.registers(), Some(registers));
+        let palette = palette(&target, registers);
         let (mut function, mut rounds) = (target.munch(&program.functions[0]), 0);
         let before = function.blocks.clone();
         regalloc::allocate_with(&mut function, &palette, |_, graph| {
@@ -170,4 +176,17 @@ fn a_huge_function_takes_few_rounds() {
         regalloc::check(&before, &function.blocks).unwrap();
         assert!(rounds <= 2, "{rounds} rounds");
     }
+}
+
+/// As in an interpreter's loop: many cases pass a value on, and one makes its successor too early.
+#[test]
+fn one_awkward_case_costs_the_others_no_copy() {
+    let case = |n: i32| format!("if a[0] = {n} then (a[{n}] := old; new := old) else ");
+    let text = format!(
+        "let type row = array of int var a := row[99] of 0 var new := 0 var old := ord(getchar())
+         in while 1 do ({} let var next := old * 13 in a[0] := old; new := next end; old := new) end",
+        (1..=20).map(case).collect::<String>()
+    );
+    let (_, after) = allocations(&text, Level::Book, 15).remove(0);
+    assert!(after.lines().filter(|line| line.instr.as_copy().is_some()).count() <= 3);
 }
