@@ -110,9 +110,10 @@ pub fn allocate_with<I: Instruction>(
     if size >= LARGE {
         merge::merge_local_copies(function, palette);
     }
-    let early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
+    // Liveness itself is quadratic until the crowd has gone.
     let mut spiller = Spiller::default();
     spill_crowd(function, &mut spiller);
+    let early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
     let mut liveness = Liveness::new(function);
     if size >= HUGE
         && let Some((excess, graph)) = pressure::excess(function, &liveness, palette)

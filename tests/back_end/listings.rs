@@ -50,6 +50,7 @@ fn mnemonics(body: &str) -> String {
 fn one_instruction_covers_several_nodes() {
     assert_eq!(mnemonics("a + b * 4 + 7"), "leal");
     assert_eq!(mnemonics("a * 9"), "leal");
+    assert_eq!(mnemonics("ord(chr(a))"), "movl cmpl jae");
     assert_eq!(mnemonics("c.n * 100"), "imull");
     assert_eq!(mnemonics("(c.n := c.n + a; 0)"), "addl xorl");
 }

@@ -3,7 +3,7 @@
 use super::Muncher;
 use crate::codegen::{Instruction, Reg, State, Symbol};
 use crate::ir::{Callee, ELEMENTS_OFFSET, FuncId, Kind, LENGTH_OFFSET, Name, Runtime, Temp};
-use crate::tac::Operand as Value;
+use crate::tac::{Op, Operand as Value};
 use crate::target::x86_64::frame::{self, ARGUMENTS, CALLER_SAVED, HEAP, RESULT, VECTORS, size};
 use crate::target::x86_64::instr::*;
 use crate::target::x86_64::pseudo::Abstract;
@@ -130,6 +130,10 @@ impl Muncher<'_> {
 
     /// The first byte, with every bit set if the length is zero. Even `""` has a byte to read.
     fn ord(&mut self, dst: Reg, string: Value) {
+        if let Some(Op::Call(Callee::Runtime(Runtime::Chr), code)) = self.tiler.subtree(string) {
+            self.tiler.cover(string);
+            return self.move_into(Kind::Int, dst, code[0]);
+        }
         let (string, empty) = (self.reg_as(Kind::Pointer, string), self.tiler.fresh(Kind::Int));
         self.emit(Instr::Mov(Long, empty.into(), Memory::at(string, LENGTH_OFFSET).into()));
         self.emit(Instr::Alu(Alu::Sub, Long, empty.into(), 1.into()));
