@@ -16,7 +16,8 @@ fn repeat(piece: impl Fn(i32) -> String) -> String {
 fn ordinary(declarations: &str, result: &str, value: i32) {
     let program = format!("let var x := ord(getchar())\n{declarations}\nin printi({result}) end");
     let folder = Folder::with(&[("a.tig", &program)]);
-    for options in ["--interpret", "-O0", "-O2"] {
+    let native: &[_] = if cfg!(jit) { &["-O0", "-O2"] } else { &[] };
+    for options in ["--interpret"].iter().chain(native) {
         let printed = run(&mut folder.command(&format!("run a.tig {options}")), "7").success();
         assert_eq!(printed, value.to_string(), "{options}");
     }

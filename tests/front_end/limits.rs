@@ -83,7 +83,8 @@ fn nesting_has_a_limit() {
 
 #[test]
 fn errors_have_a_limit() {
-    let kinds: [(u8, fn(usize) -> String); 4] = [
+    type Error = fn(usize) -> String;
+    let kinds: [(u8, Error); 4] = [
         (2, |_| "\"\\q\"".into()),
         (3, |_| "if 1 print(\"\")".into()),
         (4, |k| format!("x{k}")),
