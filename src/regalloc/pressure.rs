@@ -1,8 +1,9 @@
 //! Chooses most spills of a huge function from its liveness alone.
 //!
 //! With forty values live throughout, every definition has forty edges, and nearly all of them lead
-//! to temps that must be spilled anyway. Here temps that are copied to each other form *webs*. Webs
-//! keep their place in order of use per block, for as long as every block that they cross has room.
+//! to temps that must be spilled anyway. Here the temps that outlive their blocks, and are copied
+//! to each other, form *webs*. The most used for their length come first, and a web is kept if
+//! every block that it crosses still has room.
 
 use super::spill::group_by_moves;
 use super::{Graph, Liveness, Palette};
@@ -26,12 +27,12 @@ pub fn excess<I: Instruction>(
     if live <= function.blocks.len() * registers.len() {
         return None;
     }
-    let family = families(function);
+    let is_global =
+        |temp: Temp| liveness.reach[temp] > 0 && function.temps[temp].kind != Kind::Vector;
+    let family = families(function, is_global);
     let graph = Graph::with_edges(function, liveness, palette, &[], |a, b| family[a] == family[b]);
-    let general: Vec<Temp> =
-        graph.temps().filter(|&temp| function.temps[temp].kind != Kind::Vector).collect();
-    let mut webs = group_by_moves(&general, &graph, &function.temps);
-    webs.retain(|web| web.iter().any(|&temp| liveness.reach[temp] > 0));
+    let globals: Vec<Temp> = graph.temps().filter(|&temp| is_global(temp)).collect();
+    let mut webs = group_by_moves(&globals, &graph, &function.temps);
     webs.sort_by_cached_key(|web| {
         let cost: f32 = web.iter().map(|&temp| graph.nodes[temp].cost).sum();
         let reach: u32 = web.iter().map(|&temp| liveness.reach[temp]).sum();
@@ -60,8 +61,11 @@ pub fn excess<I: Instruction>(
     Some((spilled, graph))
 }
 
-/// For each temp, one that stands for all those joined to it by copies.
-fn families<I: Instruction>(function: &Function<I>) -> Table<Temp, Temp> {
+/// For each temp, one that stands for all those joined to it by copies among those that take part.
+fn families<I: Instruction>(
+    function: &Function<I>,
+    takes_part: impl Fn(Temp) -> bool,
+) -> Table<Temp, Temp> {
     fn find(parent: &mut Table<Temp, Temp>, mut temp: Temp) -> Temp {
         while parent[temp] != temp {
             parent[temp] = parent[parent[temp]];
@@ -71,7 +75,10 @@ fn families<I: Instruction>(function: &Function<I>) -> Table<Temp, Temp> {
     }
     let mut parent: Table<Temp, Temp> = function.temps.keys().collect();
     for (dst, src) in function.lines().filter_map(|line| line.instr.as_copy()) {
-        if let (Some(dst), Some(src)) = (dst.temp(), src.temp()) {
+        if let (Some(dst), Some(src)) = (dst.temp(), src.temp())
+            && takes_part(dst)
+            && takes_part(src)
+        {
             let (a, b) = (find(&mut parent, dst), find(&mut parent, src));
             parent[a.max(b)] = a.min(b);
         }
