@@ -2,7 +2,8 @@
 
 use std::collections::BinaryHeap;
 
-use super::{Block, ExitKind, Function, Loops, Table};
+use super::{Block, Condition, ExitKind, Function, Loops, Table};
+use crate::ir::RelOp;
 
 /// An order in which most jumps go to the very next block. It keeps each loop together, and each
 /// block after all that have forward edges to it.
@@ -43,9 +44,16 @@ pub fn frequencies(function: &Function, loops: &Loops) -> Table<Block, (f32, boo
         let frequency = (guesses[block].0 * trips).clamp(1e-4, 1e12);
         let cold = guesses[block].1;
         guesses[block].0 = frequency;
+        // Two values are more often different than the same.
+        let when_equal = match data.exit.kind {
+            ExitKind::Branch(Condition { op: RelOp::Eq, .. }) => data.successors().next(),
+            ExitKind::Branch(Condition { op: RelOp::Ne, .. }) => data.successors().next_back(),
+            _ => None,
+        };
         let odds = |next: Block| match loops.around(block) {
             _ if is_cold(next) => 0.001,
             Some(id) if !loops.contains(id, next) => 1.0 / (TRIPS - 1.0),
+            _ if Some(next) == when_equal => 0.5,
             _ => 1.0,
         };
         let total: f32 = data.successors().map(odds).sum();

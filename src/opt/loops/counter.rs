@@ -6,7 +6,7 @@
 use crate::ir::{BinOp, Globals, Home, Kind, RelOp};
 use crate::opt::Context;
 use crate::opt::analysis::{Knowledge, Visitor, walk};
-use crate::tac::{Block, Condition, ExitKind, Function, Instr, Op, Operand};
+use crate::tac::{Block, Condition, Edge, ExitKind, Function, Instr, Op, Operand};
 
 /// Offsets stay within what any target's displacement holds.
 const MOST_ELEMENTS: i32 = 1000;
@@ -92,11 +92,9 @@ impl Visitor for Findings {
             && offset.unsigned_abs() <= MOST_ELEMENTS as u32
             && known.range(base).low >= 0
         {
-            let is_step = data
-                .exit
-                .edges
-                .iter()
-                .any(|edge| edge.to == block && edge.args.contains(&whole.into()));
+            let goes_round = |edge: &Edge| edge.to == block && edge.args.contains(&whole.into());
+            let is_checked = |instr: &Instr| matches!(instr.op, Op::Check(_, test) if test.a == whole.into());
+            let is_step = data.exit.edges.iter().any(goes_round) && !data.instrs[..index].iter().rev().take(8).any(is_checked);
             self.sums.push(Sum { block, index, whole, base, offset, is_step });
         }
     }
