@@ -61,3 +61,15 @@ INLINE void move_object(Object *to, Object *from, size_t size) {
     to->header = from->header | OLD | TIGER_WATCHED;
     *source = (Word)to + FORWARDED;
 }
+
+ENTRY int32_t tiger_shortest(const void *rows, int32_t first, int32_t last) {
+    const TigerString *array = rows;
+    const Slot *row = (const Slot *)array->bytes;
+    if (first < 0 || last < first || last >= array->length) return 0;
+    int32_t least = INT32_MAX;
+    for (int32_t k = first; k <= last; k++) {
+        int32_t length = ((const TigerString *)row[k])->length;
+        if (length < least) least = length;
+    }
+    return least;
+}

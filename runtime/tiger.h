@@ -74,6 +74,10 @@ void *tiger_new_bytes(int32_t length, int32_t fill);
 void *tiger_new_ints(int32_t length, int32_t fill);
 void *tiger_new_pointers(int32_t length, void *fill);
 
+/* The least length among rows[first] to rows[last], or 0 if those are not all there. With it a loop
+   down a column checks its rows once. */
+int32_t tiger_shortest(const void *rows, int32_t first, int32_t last);
+
 /* The write barrier, which never collects. After storing a heap pointer into a field or element:
 
      if (object->header & TIGER_WATCHED) tiger_remember(object, slot); */

@@ -70,3 +70,9 @@ fn remarks_give_the_line_and_the_reason() {
         "{prove}"
     );
 }
+
+#[test]
+fn a_column_is_guarded_by_its_shortest_row() {
+    let listing = tigerc(&["show", "opt", "--verify"], &case("column")).0;
+    assert!(holds("has 1 times tiger_shortest", &listing), "{listing}");
+}

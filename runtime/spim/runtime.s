@@ -2542,6 +2542,29 @@ tiger_stack_error:	# 5 instructions
 	la	$a0, rt.LC14
 	jal	rt.fail
 
+tiger_shortest:	# 19 instructions
+	move	$v0, $zero
+	bltz	$a1, rt.L421
+	slt	$v1, $a2, $a1
+	bne	$v1, $zero, rt.L421
+	lw	$v1, 4($a0)
+	slt	$v1, $a2, $v1
+	beq	$v1, $zero, rt.L421
+	li	$v0, 2147418112
+	ori	$v0, $v0, 0xffff
+rt.L423:
+	sll	$v1, $a1, 2
+	addu	$v1, $a0, $v1
+	lw	$v1, 8($v1)
+	lw	$v1, 4($v1)
+	slt	$a3, $v1, $v0
+	movn	$v0, $v1, $a3
+	addiu	$a1, $a1, 1
+	slt	$v1, $a2, $a1
+	beq	$v1, $zero, rt.L423
+rt.L421:
+	jr	$ra
+
 tiger_remember:	# 62 instructions
 	addiu	$sp, $sp, -40
 	sw	$ra, 36($sp)
@@ -2554,12 +2577,12 @@ tiger_remember:	# 62 instructions
 	lw	$v1, 20($sp)
 	subu	$v0, $v0, $v1
 	sltiu	$v1, $v0, 61
-	bne	$v1, $zero, rt.L422
+	bne	$v1, $zero, rt.L429
 	la	$a3, rt.grey
 	lw	$a2, 4($a3)
 	lw	$v1, 8($a3)
 	sltu	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L422
+	beq	$v1, $zero, rt.L429
 	la	$a1, rt.heap
 	lw	$t2, 0($a1)
 	subu	$a0, $t0, $t2
@@ -2573,30 +2596,30 @@ tiger_remember:	# 62 instructions
 	sra	$v0, $v0, 2
 	srl	$v0, $v0, 4
 	sltu	$a0, $a0, $v0
-	beq	$a0, $zero, rt.L423
+	beq	$a0, $zero, rt.L430
 	lw	$v0, 0($t1)
 	subu	$v0, $v0, $t2
 	srl	$v0, $v0, 11
 	lw	$v1, 4($a1)
 	sltu	$v1, $v0, $v1
-	beq	$v1, $zero, rt.L421
+	beq	$v1, $zero, rt.L428
 	lw	$v1, 32($a1)
 	addu	$v0, $v1, $v0
 	lbu	$v0, 0($v0)
 	addiu	$v0, $v0, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L421
+	beq	$v0, $zero, rt.L428
 	addiu	$v0, $a2, 4
 	sw	$v0, 4($a3)
 	addiu	$t1, $t1, 1
 	sw	$t1, 0($a2)
-rt.L421:
+rt.L428:
 	lw	$ra, 36($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L423:
+rt.L430:
 	sw	$zero, 12($v1)
-rt.L422:
+rt.L429:
 	lw	$v0, 0($t0)
 	li	$v1, -3
 	and	$v0, $v0, $v1
@@ -2650,13 +2673,13 @@ tiger_concat:	# 56 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	lw	$s2, 4($a0)
-	beq	$s2, $zero, rt.L433
+	beq	$s2, $zero, rt.L440
 	move	$s1, $a0
 	lw	$a2, 4($a1)
-	beq	$a2, $zero, rt.L436
+	beq	$a2, $zero, rt.L443
 	addu	$s3, $s2, $a2
 	sltiu	$v0, $s3, 512
-	beq	$v0, $zero, rt.L434
+	beq	$v0, $zero, rt.L441
 	addiu	$v0, $s3, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2665,8 +2688,8 @@ tiger_concat:	# 56 instructions
 	lw	$v1, 4($a0)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L435
-rt.L434:
+	beq	$v1, $zero, rt.L442
+rt.L441:
 	move	$a0, $s1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2675,7 +2698,7 @@ rt.L434:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.concat_slowly
-rt.L435:
+rt.L442:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a0)
 	addiu	$a0, $s2, 8
@@ -2689,7 +2712,7 @@ rt.L435:
 	sw	$zero, 0($s0)
 	sw	$s3, 4($s0)
 	move	$a1, $s0
-rt.L433:
+rt.L440:
 	move	$v0, $a1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2698,9 +2721,9 @@ rt.L433:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L436:
+rt.L443:
 	move	$a1, $a0
-	b	rt.L433
+	b	rt.L440
 
 tiger_substring:	# 53 instructions
 	addiu	$sp, $sp, -32
@@ -2712,27 +2735,27 @@ tiger_substring:	# 53 instructions
 	addiu	$a0, $a0, 8
 	addu	$a0, $a0, $a1
 	sltiu	$v0, $a2, 2
-	beq	$v0, $zero, rt.L442
+	beq	$v0, $zero, rt.L449
 	move	$v0, $zero
-	beq	$a2, $zero, rt.L443
+	beq	$a2, $zero, rt.L450
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L443:
+rt.L450:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L444:
+rt.L451:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L442:
+rt.L449:
 	lw	$v0, 4($s0)
-	beq	$v0, $a2, rt.L444
+	beq	$v0, $a2, rt.L451
 	sltiu	$v0, $a2, 512
-	beq	$v0, $zero, rt.L445
+	beq	$v0, $zero, rt.L452
 	addiu	$v0, $a2, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2741,15 +2764,15 @@ rt.L442:
 	lw	$v1, 4($a1)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L446
-rt.L445:
+	beq	$v1, $zero, rt.L453
+rt.L452:
 	move	$a1, $s1
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	j	rt.string_from
-rt.L446:
+rt.L453:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a1)
 	move	$a1, $a0
@@ -2757,11 +2780,11 @@ rt.L446:
 	jal	rt.copy_reaching_back
 	sw	$zero, 0($s0)
 	sw	$s1, 4($s0)
-	b	rt.L444
+	b	rt.L451
 
 tiger_string_equal:	# 64 instructions
 	li	$v0, 1
-	beq	$a0, $a1, rt.L458
+	beq	$a0, $a1, rt.L465
 	addiu	$sp, $sp, -56
 	sw	$ra, 52($sp)
 	sw	$s5, 48($sp)
@@ -2774,10 +2797,10 @@ tiger_string_equal:	# 64 instructions
 	move	$s0, $a1
 	lw	$s3, 4($a0)
 	lw	$v0, 4($a1)
-	beq	$s3, $v0, rt.L452
-rt.L454:
+	beq	$s3, $v0, rt.L459
+rt.L461:
 	move	$v0, $zero
-rt.L450:
+rt.L457:
 	lw	$ra, 52($sp)
 	lw	$s5, 48($sp)
 	lw	$s4, 44($sp)
@@ -2787,12 +2810,12 @@ rt.L450:
 	lw	$s0, 28($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L452:
+rt.L459:
 	move	$s2, $zero
-rt.L453:
+rt.L460:
 	addiu	$s2, $s2, 8
 	sltu	$v0, $s2, $s3
-	bne	$v0, $zero, rt.L455
+	bne	$v0, $zero, rt.L462
 	addiu	$s4, $s3, -8
 	li	$a2, 8
 	addu	$a1, $s1, $s3
@@ -2811,8 +2834,8 @@ rt.L453:
 	xor	$v1, $v1, $s1
 	or	$v0, $v0, $v1
 	sltiu	$v0, $v0, 1
-	b	rt.L450
-rt.L455:
+	b	rt.L457
+rt.L462:
 	li	$a2, 8
 	addu	$a1, $s1, $s2
 	addiu	$a0, $sp, 16
@@ -2825,10 +2848,10 @@ rt.L455:
 	jal	rt.memcpy
 	lw	$v1, 16($sp)
 	lw	$v0, 20($sp)
-	bne	$v1, $s5, rt.L454
-	beq	$v0, $s4, rt.L453
-	b	rt.L454
-rt.L458:
+	bne	$v1, $s5, rt.L461
+	beq	$v0, $s4, rt.L460
+	b	rt.L461
+rt.L465:
 	jr	$ra
 
 tiger_string_compare:	# 39 instructions
@@ -2838,22 +2861,22 @@ tiger_string_compare:	# 39 instructions
 	move	$t1, $t0
 	movz	$t1, $a3, $v0
 	li	$v0, 8
-rt.L462:
+rt.L469:
 	addiu	$t2, $v0, -8
 	sltu	$v1, $t2, $t1
-	bne	$v1, $zero, rt.L465
-rt.L463:
+	bne	$v1, $zero, rt.L472
+rt.L470:
 	slt	$v0, $t0, $a3
 	slt	$a3, $a3, $t0
 	subu	$v0, $v0, $a3
 	jr	$ra
-rt.L465:
+rt.L472:
 	addu	$v1, $a0, $v0
 	lw	$v1, 0($v1)
 	addiu	$v0, $v0, 4
 	addu	$a2, $a1, $v0
 	lw	$a2, -4($a2)
-	beq	$v1, $a2, rt.L462
+	beq	$v1, $a2, rt.L469
 	xor	$v1, $v1, $a2
 	subu	$v0, $zero, $v1
 	and	$v1, $v1, $v0
@@ -2863,7 +2886,7 @@ rt.L465:
 	srl	$v1, $v1, 3
 	addu	$v1, $v1, $t2
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L463
+	beq	$t1, $zero, rt.L470
 	addu	$a0, $a0, $v1
 	addu	$a1, $a1, $v1
 	lbu	$v1, 8($a0)
@@ -2880,13 +2903,13 @@ tiger_get_byte:	# 16 instructions
 	jal	rt.fill_input
 	move	$v1, $v0
 	li	$v0, -1
-	beq	$v1, $zero, rt.L468
+	beq	$v1, $zero, rt.L475
 	la	$v1, tiger_state
 	lw	$v0, 16($v1)
 	addiu	$a0, $v0, 1
 	sw	$a0, 16($v1)
 	lbu	$v0, 0($v0)
-rt.L468:
+rt.L475:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2910,33 +2933,33 @@ tiger_getline:	# 78 instructions
 	li	$s5, 10
 	li	$s6, 2147418112
 	ori	$s6, $s6, 0xffff
-rt.L474:
+rt.L481:
 	jal	rt.fill_input
-	bne	$v0, $zero, rt.L480
+	bne	$v0, $zero, rt.L487
 	move	$s0, $s1
-rt.L479:
+rt.L486:
 	move	$a1, $s0
 	move	$a0, $s3
-	b	rt.L483
-rt.L480:
+	b	rt.L490
+rt.L487:
 	lw	$fp, 16($s4)
 	lw	$a0, 20($s4)
 	move	$v1, $fp
-rt.L476:
+rt.L483:
 	sltu	$v0, $v1, $a0
-	beq	$v0, $zero, rt.L475
+	beq	$v0, $zero, rt.L482
 	addiu	$v1, $v1, 1
 	lbu	$v0, -1($v1)
-	bne	$v0, $s5, rt.L476
-rt.L475:
+	bne	$v0, $s5, rt.L483
+rt.L482:
 	sw	$v1, 16($s4)
 	subu	$a3, $v1, $fp
 	lbu	$s7, -1($v1)
-	bne	$s7, $s5, rt.L477
-	bne	$s1, $zero, rt.L477
+	bne	$s7, $s5, rt.L484
+	bne	$s1, $zero, rt.L484
 	move	$a1, $a3
 	move	$a0, $fp
-rt.L483:
+rt.L490:
 	lw	$ra, 60($sp)
 	lw	$fp, 56($sp)
 	lw	$s7, 52($sp)
@@ -2949,10 +2972,10 @@ rt.L483:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 64
 	j	rt.line_without_end
-rt.L477:
+rt.L484:
 	addu	$s0, $s1, $a3
 	sltu	$v0, $s2, $s0
-	beq	$v0, $zero, rt.L478
+	beq	$v0, $zero, rt.L485
 	sw	$a3, 16($sp)
 	sll	$a0, $s2, 1
 	li	$v0, -2147483648
@@ -2968,14 +2991,14 @@ rt.L477:
 	jal	rt.memcpy
 	move	$s3, $v0
 	lw	$a3, 16($sp)
-rt.L478:
+rt.L485:
 	move	$a2, $a3
 	move	$a1, $fp
 	addu	$a0, $s3, $s1
 	jal	rt.memcpy
-	beq	$s7, $s5, rt.L479
+	beq	$s7, $s5, rt.L486
 	move	$s1, $s0
-	b	rt.L474
+	b	rt.L481
 
 tiger_exit:	# 4 instructions
 	addiu	$sp, $sp, -24
@@ -2991,26 +3014,26 @@ rt.memcpy:	# 24 instructions
 	addu	$a3, $a0, $a2
 	move	$a0, $a1
 	move	$v1, $v0
-rt.L487:
-	bne	$v1, $a3, rt.L488
+rt.L494:
+	bne	$v1, $a3, rt.L495
 	addu	$a1, $a1, $a2
-rt.L489:
-	bne	$a3, $t1, rt.L490
+rt.L496:
+	bne	$a3, $t1, rt.L497
 	jr	$ra
-rt.L488:
+rt.L495:
 	lwl	$t0, 3($a0)
 	lwr	$t0, 0($a0)
 	swl	$t0, 3($v1)
 	swr	$t0, 0($v1)
 	addiu	$v1, $v1, 4
 	addiu	$a0, $a0, 4
-	b	rt.L487
-rt.L490:
+	b	rt.L494
+rt.L497:
 	addiu	$a1, $a1, 1
 	addiu	$a3, $a3, 1
 	lbu	$v1, -1($a1)
 	sb	$v1, -1($a3)
-	b	rt.L489
+	b	rt.L496
 
 rt.memset:	# 11 instructions
 	move	$v0, $a0
@@ -3018,13 +3041,13 @@ rt.memset:	# 11 instructions
 	and	$a2, $a2, $v1
 	addu	$a2, $a0, $a2
 	move	$v1, $a0
-rt.L492:
-	bne	$v1, $a2, rt.L493
+rt.L499:
+	bne	$v1, $a2, rt.L500
 	jr	$ra
-rt.L493:
+rt.L500:
 	sw	$a1, 0($v1)
 	addiu	$v1, $v1, 4
-	b	rt.L492
+	b	rt.L499
 
 tiger_start:	# 30 instructions
 	addiu	$sp, $sp, -24

@@ -21,6 +21,8 @@ impl Callee {
 pub enum Runtime {
     /// An array with these elements, from a length and a fill value.
     NewArray(Place),
+    /// The least length among some rows of an array with these elements. It cannot fail.
+    Shortest(Place),
     Print,
     PrintInt,
     PrintErr,
@@ -48,6 +50,7 @@ impl Runtime {
                 Width::Int => "tiger_new_ints",
                 Width::Pointer => "tiger_new_pointers",
             },
+            Self::Shortest(_) => "tiger_shortest",
             Self::Print => "tiger_print",
             Self::PrintInt => "tiger_print_int",
             Self::PrintErr => "tiger_print_err",
@@ -69,7 +72,7 @@ impl Runtime {
         use Runtime::*;
         match self {
             NewArray(_) | Getline | Concat | Substring | Chr => Some(Kind::Pointer),
-            StringEqual | StringCompare | GetByte | Ord => Some(Kind::Int),
+            Shortest(_) | StringEqual | StringCompare | GetByte | Ord => Some(Kind::Int),
             Print | PrintInt | PrintErr | Flush | Exit | PutByte => None,
         }
     }
@@ -81,7 +84,7 @@ impl Runtime {
 
     /// Whether it does input or output, or exits.
     pub fn talks(self) -> bool {
-        !self.is_pure() && !matches!(self, Self::NewArray(_))
+        !self.is_pure() && !matches!(self, Self::NewArray(_) | Self::Shortest(_))
     }
 
     /// Whether its result depends on its arguments alone, and it does nothing else.

@@ -82,6 +82,7 @@ runtime_symbols! {
     tiger_allocate tiger_new_bytes tiger_new_ints tiger_new_pointers tiger_remember
     tiger_put_byte tiger_get_byte tiger_print tiger_print_int tiger_print_err tiger_flush
     tiger_getline tiger_exit tiger_concat tiger_substring tiger_string_equal tiger_string_compare
+    tiger_shortest
     tiger_nil_error tiger_index_error tiger_size_error tiger_division_error tiger_chr_error
     tiger_substring_error tiger_stack_error tiger_interrupt_error
 }

@@ -63,8 +63,7 @@ passes! {
     EXPLAIN = "explain", Local(scalar::explain::run), "says which checks remain, for --remarks";
     COUNTER = "counter", Function(loops::counter::run), "simplifies loop counters and their addresses";
     DIVIDE = "divide", Local(scalar::divide::run), "divides by constants without a division";
-    VECTORISE = "vectorise", Function(loops::vectorise::innermost), "runs counted loops eight trips at a time";
-    VECTORISE_OUTER = "vectorise-outer", Function(loops::vectorise::outer), "does the same to loops with loops inside";
+    VECTORISE = "vectorise", Function(loops::vectorise::run), "runs counted loops eight trips at a time";
     TAIL = "tail", Local(calls::tail::run), "makes tail calls reuse the stack";
 }
 
@@ -101,7 +100,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     // These hide what ranges rely on, so they follow the last proof.
     COUNTER, DIVIDE, REGROUP, HOIST, TIDY,
     // A value that goes from one trip to the next would keep a loop from being vectorised.
-    VECTORISE, VECTORISE_OUTER, CARRY, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
+    VECTORISE, CARRY, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

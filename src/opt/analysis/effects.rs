@@ -3,7 +3,7 @@
 use std::ops::BitOrAssign;
 
 use super::{CallGraph, Flow};
-use crate::ir::{Callee, FuncId, Name, Place};
+use crate::ir::{Callee, FuncId, Name, Place, Runtime};
 use crate::tac::{Address, Block, Function, LoopId, Op, Operand, Program, Table};
 
 /// Places, a bit for each. In a program that assigns more places than there are bits, some share
@@ -112,6 +112,9 @@ impl Effects {
             Op::Load(address) => Effect { reads: self.set_of(address.place), ..none },
             Op::Store(Address { place, .. }, _) | Op::Forget(place) => {
                 Effect { writes: self.set_of(place), ..none }
+            }
+            Op::Call(Callee::Runtime(Runtime::Shortest(place)), _) => {
+                Effect { reads: self.set_of(place), ..none }
             }
             Op::New(..) => Effect { allocates: true, ..none },
             Op::Call(Callee::Function(id), _) => {

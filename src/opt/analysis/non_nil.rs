@@ -51,7 +51,9 @@ impl NonNil {
             }
             Op::Load(address) => self.can_read(address, block, globals, flow),
             Op::Copy(_) | Op::Binary(..) | Op::Select(..) => true,
-            Op::Call(Callee::Runtime(Runtime::Chr | Runtime::Ord), _) => true,
+            Op::Call(Callee::Runtime(Runtime::Chr | Runtime::Ord | Runtime::Shortest(_)), _) => {
+                true
+            }
             _ => false,
         }
     }

@@ -93,8 +93,10 @@ impl Visitor for Findings {
             && known.range(base).low >= 0
         {
             let goes_round = |edge: &Edge| edge.to == block && edge.args.contains(&whole.into());
-            let is_checked = |instr: &Instr| matches!(instr.op, Op::Check(_, test) if test.a == whole.into());
-            let is_step = data.exit.edges.iter().any(goes_round) && !data.instrs[..index].iter().rev().take(8).any(is_checked);
+            let is_checked =
+                |instr: &Instr| matches!(instr.op, Op::Check(_, test) if test.a == whole.into());
+            let is_step = data.exit.edges.iter().any(goes_round)
+                && !data.instrs[..index].iter().rev().take(8).any(is_checked);
             self.sums.push(Sum { block, index, whole, base, offset, is_step });
         }
     }

@@ -6,10 +6,10 @@ use super::guards::Guards;
 use super::induction::Evolution::{Fixed, Linear, Other};
 use super::induction::Induction;
 use super::shape::{Nest, Shape};
-use crate::ir::{BinOp, Fault, Globals, Home, Kind, Place, RelOp};
+use crate::ir::{BinOp, Fault, Globals, Home, Kind, Place, RelOp, Runtime};
 use crate::opt::Context;
 use crate::opt::analysis::{Definitions, Effect};
-use crate::tac::{Address, Block, Condition, Function, Instr, Op, Operand};
+use crate::tac::{Address, Block, Condition, Function, Instr, LoopId, Op, Operand, Table};
 
 /// A longer arm will keep its branch anyway.
 const MOST_IN_ARM: usize = 20;
@@ -17,8 +17,11 @@ const MOST_IN_ARM: usize = 20;
 pub struct Plan<'a> {
     globals: &'a Globals,
     context: &'a Context<'a>,
+    definitions: &'a Definitions,
+    effects: &'a Table<LoopId, Effect>,
+    /// This loop's.
     effect: Effect,
-    pub induction: Induction,
+    induction: Induction,
     pub guards: Guards,
     /// The condition for another trip.
     again: Option<Condition>,
@@ -33,18 +36,17 @@ impl<'a> Plan<'a> {
     pub fn new(
         function: &mut Function,
         (nest, shape): (&Nest, Shape),
-        definitions: &Definitions,
+        (definitions, effects): (&'a Definitions, &'a Table<LoopId, Effect>),
         globals: &'a Globals,
         context: &'a Context<'a>,
     ) -> Self {
-        let mut effect = Effect::default();
-        let instrs = nest.blocks(shape).iter().flat_map(|&block| &function.blocks[block].instrs);
-        instrs.for_each(|instr| effect |= context.effects.of(&instr.op));
         let span = function.blocks[shape.back.from].exit.span;
         Self {
             globals,
             context,
-            effect,
+            definitions,
+            effects,
+            effect: effects[shape.id],
             induction: Induction::new(function, nest, shape, definitions),
             guards: Guards::new(std::mem::take(&mut function.temps), span),
             again: function.condition_on(shape.back),
@@ -54,7 +56,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The number of the last trip, if the loop is counted. Others may end it sooner.
-    pub fn last_trip(&mut self) -> Option<Operand> {
+    fn last_trip(&mut self) -> Option<Operand> {
         *self
             .last_trip
             .get_or_insert_with(|| self.induction.last_trip(self.again?, &mut self.guards))
@@ -76,10 +78,7 @@ impl<'a> Plan<'a> {
             let is_regular = |operand| self.induction.of(operand) != Other;
             let skips_one = |test: Condition| test.op == RelOp::Ne && test.b.temp().is_some();
             let mut instrs = function.blocks[block].instrs.clone();
-            if nest.is_cold[block]
-                || test.is_some_and(|test| {
-                    is_regular(test.a) && is_regular(test.b) && !skips_one(test)
-                })
+            if test.is_some_and(|test| is_regular(test.a) && is_regular(test.b) && !skips_one(test))
                 || sheltered.contains(&nest.flow.dominators.parent(block))
             {
                 sheltered.push(block);
@@ -92,6 +91,9 @@ impl<'a> Plan<'a> {
             let is_short_arm = !nest.flow.dominators.dominates(*block, shape.back.from)
                 && instrs.len() <= MOST_IN_ARM
                 && !instrs.iter().any(|instr| matches!(instr.op, Op::Call(..) | Op::New(..)));
+            instrs
+                .iter_mut()
+                .for_each(|instr| _ = self.use_shortest_row(instr, function, (nest, shape)));
             instrs.retain_mut(|instr| self.keeps(instr, is_short_arm));
         }
         bodies
@@ -121,6 +123,41 @@ impl<'a> Plan<'a> {
         let value = self.guards.compute(self.guards.temps[dst].kind, instr.op.clone());
         self.induction.fix(dst, value);
         instr.op = Op::Copy(value);
+    }
+
+    /// A walk down a column, `m[k][j]`, checks `j` against another row on every trip. The shortest of
+    /// those rows will do for them all, if the loop around this one lets hoisting find it just once.
+    fn use_shortest_row(
+        &mut self,
+        instr: &mut Instr,
+        function: &Function,
+        (nest, shape): (&Nest, Shape),
+    ) -> Option<()> {
+        let Op::Check(Fault::Index, test) = &mut instr.op else { return None };
+        let &Op::Load(Address { base: row, place: Place::LENGTH, .. }) =
+            self.definitions.op(function, test.b)?
+        else {
+            return None;
+        };
+        let &Op::Load(Address { base, index, place, .. }) = self.definitions.op(function, row)?
+        else {
+            return None;
+        };
+        let (first, step) = self.induction.basic(self.definitions.linear(function, index).0)?;
+        let (loops, outer) = (&nest.flow.loops, nest.flow.loops.all[shape.id].parent?);
+        let is_outside = |operand| !loops.contains(outer, self.definitions.block(operand));
+        let is_column = step == 1.into()
+            && matches!(self.induction.of(test.a), Fixed(_))
+            && [base, first, self.again?.b].into_iter().all(is_outside)
+            && !self.context.effects.set_of(place).meets(self.effects[outer].writes);
+        let last_trip = is_column.then(|| self.last_trip())??;
+        let [low, high] =
+            [0.into(), last_trip].map(|trip| self.induction.on_trip(index, trip, &mut self.guards));
+        // With both sides fixed, the check is sure to become a guard.
+        test.b = self
+            .guards
+            .compute(Kind::Int, Op::runtime(Runtime::Shortest(place), &[base, low, high]));
+        Some(())
     }
 
     fn keeps(&mut self, instr: &mut Instr, is_short_arm: bool) -> bool {

@@ -24,7 +24,6 @@ pub struct Nest {
     /// The loops that are not cold, inner ones first.
     pub shapes: Vec<Shape>,
     pub frequency: Table<Block, f32>,
-    pub is_cold: Table<Block, bool>,
 }
 
 impl Nest {
@@ -57,8 +56,7 @@ impl Nest {
             Shape { id, header: found.header, entry: edges[0], back: edges[1] }
         });
         let frequency = guesses.values().map(|guess| guess.0).collect();
-        let is_cold = guesses.values().map(|guess| guess.1).collect();
-        Some(Self { shapes: shapes.collect(), frequency, is_cold, flow })
+        Some(Self { shapes: shapes.collect(), frequency, flow })
     }
 
     pub fn blocks(&self, shape: Shape) -> &[Block] {

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::shape::{Nest, Shape};
 use crate::ir::Globals;
 use crate::opt::Context;
-use crate::opt::analysis::Definitions;
+use crate::opt::analysis::{Definitions, Effects};
 use crate::ssa;
 use crate::tac::{Block, BlockData, Function};
 
@@ -16,13 +16,15 @@ const MOST_INSTRS: usize = 250;
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     let Some(nest) = Nest::prepare(function) else { return false };
     let definitions = Definitions::new(function);
+    let effects = Effects::of_loops(&context.effects.of_blocks(function), &nest.flow);
     let most = if context.options.small_code { MOST_INSTRS / 4 } else { MOST_INSTRS };
     let mut changed = false;
     for &shape in &nest.shapes {
         if nest.height(shape) > 0 || nest.size(function, shape) > most {
             continue;
         }
-        let mut plan = Plan::new(function, (&nest, shape), &definitions, globals, context);
+        let mut plan =
+            Plan::new(function, (&nest, shape), (&definitions, &effects), globals, context);
         let bodies = plan.fast_bodies(function, &nest, shape);
         let wanted =
             plan.pays.then(|| (shape.entry.from, checked_copy(function, &nest, shape).into()));

@@ -161,7 +161,7 @@ impl<'a> Writer<'a> {
             Runtime::PrintInt | Runtime::Flush => (&[Int], node::STREAMS),
             Runtime::Exit | Runtime::Getline => (&[Int], ""),
             Runtime::Concat | Runtime::StringEqual | Runtime::StringCompare => (&[Pointer; 2], ""),
-            Runtime::Substring => (&[Pointer, Int, Int], ""),
+            Runtime::Substring | Runtime::Shortest(_) => (&[Pointer, Int, Int], ""),
         };
         let args = self.list(args.iter().copied().zip(kinds.iter().copied()));
         let result = Type::from(function.result());

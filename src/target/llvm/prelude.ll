@@ -18,6 +18,7 @@ declare void @tiger_exit(i32) noreturn nounwind
 declare nonnull i8* @tiger_concat(i8*, i8*) nounwind
 declare nonnull i8* @tiger_substring(i8*, i32, i32) nounwind
 declare i32 @tiger_string_equal(i8*, i8*) argmemonly readonly nounwind
+declare i32 @tiger_shortest(i8*, i32, i32) readonly nounwind
 declare i32 @tiger_string_compare(i8*, i8*) argmemonly readonly nounwind
 declare void @tiger_nil_error(i32, i32) cold noreturn nounwind
 declare void @tiger_index_error(i32, i32, i32, i32) cold noreturn nounwind

@@ -1,122 +1,159 @@
-//! Runs a counted loop [`LANES`] trips at a time, where the processor can. The loop may hold other
-//! loops and branches, if they go the same way on neighbouring trips.
+//! Runs a counted loop of one block [`LANES`] trips at a time, where the processor can.
 //!
 //! The vector loop goes in front of the scalar one and always leaves it the last trip, so the code
-//! after the loop sees no change. Its stores come last. So when one of its checks fails, it has done
-//! nothing on those trips, and the scalar loop can take over from there.
+//! after the loop sees no change. Guards send arrays that overlap too closely to the scalar loop.
 
-mod lanes;
 mod overlap;
 mod widen;
 
-use self::lanes::{Carried, Lanes};
+use self::overlap::guard_overlaps;
 use self::widen::Widener;
-use super::plan::Plan;
+use super::guards::Guards;
+use super::induction::Evolution::{Fixed, Linear};
+use super::induction::Induction;
 use super::shape::{Nest, Shape};
-use crate::ir::{BinOp, Globals, Kind, LANES, RelOp};
+use crate::ir::{BinOp, Globals, Home, Kind, LANES, RelOp, Temp};
 use crate::opt::Context;
 use crate::opt::analysis::Definitions;
-use crate::ssa;
-use crate::tac::{Block, BlockData, ExitKind, Function, Op, Operand};
+use crate::tac::{Address, BlockData, Condition, Edge, Exit, Function, Instr, Op, Operand};
 
-const MOST_INSTRS: usize = 120;
+const MOST_INSTRS: usize = 80;
 
-/// The blocks of a loop that are not cold, header first and latch last.
-type Body = Vec<(Block, BlockData)>;
-
-pub fn innermost(function: &mut Function, globals: &Globals, context: &Context) -> bool {
-    run(function, globals, context, 0..=0)
-}
-
-pub fn outer(function: &mut Function, globals: &Globals, context: &Context) -> bool {
-    run(function, globals, context, 1..=2)
-}
-
-fn run(
-    function: &mut Function,
-    globals: &Globals,
-    context: &Context,
-    heights: std::ops::RangeInclusive<u32>,
-) -> bool {
-    let Some(nest) = context.options.vectors.then(|| Nest::prepare(function)).flatten() else {
-        return false;
+pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
+    let is_candidate = |data: &BlockData| {
+        data.instrs.len() <= MOST_INSTRS && data.instrs.iter().all(has_vector_form)
     };
+    let mut blocks = function.blocks.iter();
+    if !context.options.vectors
+        || !blocks
+            .any(|(block, data)| data.successors().any(|next| next == block) && is_candidate(data))
+    {
+        return false;
+    }
+    let Some(nest) = Nest::prepare(function) else { return false };
     let definitions = Definitions::new(function);
-    let mut done: Vec<Block> = Vec::new();
-    for &shape in nest.shapes.iter().filter(|&&shape| heights.contains(&nest.height(shape))) {
-        let holds_one_done =
-            done.last().is_some_and(|&header| nest.flow.loops.contains(shape.id, header));
-        if holds_one_done || !is_candidate(function, &nest, shape) {
-            continue;
-        }
-        let plan = Plan::new(function, (&nest, shape), &definitions, globals, context);
-        if vectorise(function, &nest, shape, plan, globals) {
-            let span = function.blocks[shape.back.from].exit.span;
-            context.remark(span, || format!("this loop runs {LANES} trips at a time"));
-            done.push(shape.header);
+    for &shape in &nest.shapes {
+        if shape.back.from == shape.header && is_candidate(&function.blocks[shape.header]) {
+            let mut induction = Induction::new(function, &nest, shape, &definitions);
+            for instr in &function.blocks[shape.header].instrs {
+                instr.result().into_iter().for_each(|dst| induction.note(dst, &instr.op));
+            }
+            let span = function.blocks[shape.header].exit.span;
+            if vectorise(function, shape, induction, globals).is_some() {
+                context.remark(span, || format!("this loop runs {LANES} trips at a time"));
+            }
         }
     }
-    if !done.is_empty() {
-        function.reorder();
-        ssa::construct(function);
-    }
-    !done.is_empty()
+    function.reorder();
+    true
 }
 
-fn is_candidate(function: &Function, nest: &Nest, shape: Shape) -> bool {
-    let mut size = 0;
-    nest.blocks(shape).last() == Some(&shape.back.from)
-        && nest.flow.loops.around(shape.back.from) == Some(shape.id)
-        && nest.can_leave(function, shape, shape.back.from)
-        && nest.blocks(shape).iter().filter(|&&block| !nest.is_cold[block]).all(|&block| {
-            let data = &function.blocks[block];
-            let mut has_stored = false;
-            size += data.instrs.len() + 1;
-            size <= MOST_INSTRS
-                && matches!(data.exit.kind, ExitKind::Jump | ExitKind::Branch(_))
-                && data.instrs.iter().all(|instr| match instr.op {
-                    Op::Store(..) => (has_stored = true, block == shape.back.from).1,
-                    Op::Check(..) => !has_stored,
-                    Op::Copy(_) | Op::Binary(..) | Op::Select(..) | Op::Load(_) => true,
-                    _ => false,
-                })
-        })
+fn has_vector_form(instr: &Instr) -> bool {
+    use RelOp::*;
+    match instr.op {
+        Op::Binary(op, ..) => !op.divides(),
+        Op::Select(test, ..) => matches!(test.op, Eq | Ne | Lt | Le | Gt | Ge),
+        Op::Load(_) | Op::Store(..) => true,
+        _ => false,
+    }
 }
 
 fn vectorise(
     function: &mut Function,
-    nest: &Nest,
     shape: Shape,
-    mut plan: Plan,
+    mut induction: Induction,
     globals: &Globals,
-) -> bool {
-    let bodies = plan.fast_bodies(function, nest, shape).into_iter();
-    let warm = bodies.filter(|&(block, _)| !nest.is_cold[block]);
-    let body: Body = warm
-        .map(|(block, instrs)| (block, BlockData { instrs, ..function.blocks[block].clone() }))
-        .collect();
-    let start = function.edge(shape.entry).clone();
-    let found =
-        Lanes::new(&body, shape, &plan.induction, &plan.guards.temps, globals).and_then(|lanes| {
-            let counter =
-                lanes.carried.iter().position(|kind| matches!(kind, Carried::Counter(1 | -1)))?;
-            let last_trip = plan.last_trip()?;
-            let has_vectors = plan.guards.compute(Kind::Int, Op::HasVectors);
-            plan.guards.require(last_trip, RelOp::UGe, LANES);
-            plan.guards.require(has_vectors, RelOp::Ne, 0);
-            let rivals = overlap::guard(&body, &mut plan, lanes.direction, globals)?;
-            let trips = plan.guards.binary(BinOp::And, last_trip, -LANES);
-            let end = plan.induction.on_trip(
-                Operand::Temp(body[0].1.phis[counter]),
-                trips,
-                &mut plan.guards,
-            );
-            Some((lanes, rivals, (counter, end)))
+) -> Option<()> {
+    let body = function.blocks[shape.header].clone();
+    let (start, nexts) =
+        (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
+    let is_int = |operand| function.kind(operand) == Kind::Int;
+    let all_ints = body.definitions().all(|temp| is_int(temp.into()))
+        && body.instrs.iter().all(|instr| match instr.op {
+            Op::Select(test, ..) => !function.compares_pointers(test),
+            Op::Store(address, _) => globals.width(address.place).kind() == Kind::Int,
+            _ => true,
         });
-    let before =
-        plan.guards.finish(function, found.as_ref().map(|_| (shape.entry.from, start.clone())));
-    let Some((before, (lanes, rivals, end))) = before.zip(found) else { return false };
-    Widener::new(function, globals, &lanes, &plan.induction, before)
-        .widen(&body, shape, &start, &rivals, end);
-    true
+    let direction = direction(&body, &induction, globals).filter(|_| all_ints)?;
+    let carried =
+        body.phis.iter().zip(&nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
+            Linear(stride) => stride.map(Carried::Counter),
+            _ => reduction(&body, phi, next).map(Carried::Total),
+        });
+    let carried: Vec<Carried> = carried.collect::<Option<_>>()?;
+    let counter = carried.iter().position(|kind| matches!(kind, Carried::Counter(1 | -1)))?;
+    let again = function.condition_on(shape.back)?;
+
+    let span = body.exit.span;
+    let mut guards = Guards::new(std::mem::take(&mut function.temps), span);
+    let has_vectors = guards.compute(Kind::Int, Op::HasVectors);
+    let end = induction.last_trip(again, &mut guards).and_then(|last_trip| {
+        guards.require(last_trip, RelOp::UGe, LANES);
+        guards.require(has_vectors, RelOp::Ne, 0);
+        guard_overlaps(&body, &mut induction, &mut guards, (direction, last_trip), globals)?;
+        let trips = guards.binary(BinOp::And, last_trip, -LANES);
+        Some(induction.on_trip(body.phis[counter].into(), trips, &mut guards))
+    });
+    let before = guards.finish(function, end.map(|_| (shape.entry.from, start.clone())))?;
+
+    let mut widener = Widener::new(function, globals, induction, direction, span);
+    let (phis, firsts) = widener.enter(&body.phis, &carried, &start.args);
+    body.instrs.iter().for_each(|instr| widener.instr(instr));
+    let (nexts, results) = widener.leave(&phis, &carried, &start.args, &nexts);
+    let [set_up, instrs, wind_up] = widener.parts;
+    let exit = Exit::jump(Edge { to: shape.header, args: results }, span);
+    let after = function.blocks.push(BlockData { instrs: wind_up, exit, ..BlockData::default() });
+    let (header, again) =
+        (function.blocks.next_key(), Condition::new(nexts[counter], RelOp::Ne, end?));
+    let exit = Exit::branch(again, Edge { to: header, args: nexts }, after.into(), span);
+    function.blocks.push(BlockData { phis, instrs, exit, cold: false });
+    function.blocks[before].instrs.extend(set_up);
+    function.blocks[before].exit = Exit::jump(Edge { to: header, args: firsts }, span);
+    Some(())
+}
+
+/// What a φ-function carries from one trip to the next.
+#[derive(Clone, Copy)]
+enum Carried {
+    Counter(i32),
+    /// Each lane keeps a total of its own, and they are combined afterwards.
+    Total(BinOp),
+}
+
+/// 1 or -1, if every access either walks through its array that way or is a load that stays put.
+fn direction(body: &BlockData, induction: &Induction, globals: &Globals) -> Option<i32> {
+    let mut direction = None;
+    for instr in &body.instrs {
+        let Some(Address { base, index, place, .. }) = instr.op.address() else { continue };
+        match (induction.of(base), induction.of(index)) {
+            (Fixed(_), Linear(Some(stride @ (1 | -1))))
+                if *direction.get_or_insert(stride) == stride => {}
+            (Fixed(_), Fixed(_))
+                if instr.dst.is_some() && globals.places[place].home == Home::Element => {}
+            _ => return None,
+        }
+    }
+    Some(direction.unwrap_or(1))
+}
+
+/// The operator, if the body uses a φ-function only to fold other values into it.
+fn reduction(body: &BlockData, phi: Temp, next: Operand) -> Option<BinOp> {
+    let (mut partials, mut operator) = (vec![Operand::Temp(phi)], None);
+    for instr in &body.instrs {
+        let is_partial = |operand: Operand| partials.contains(&operand);
+        let mut reads = 0;
+        instr.op.operands(|operand| reads += usize::from(is_partial(operand)));
+        let op = match instr.op {
+            _ if reads == 0 => continue,
+            Op::Binary(BinOp::Minus, a, _) if reads == 1 && is_partial(a) => Some(BinOp::Plus),
+            Op::Binary(op, ..) if reads == 1 && op.commutes() && op != BinOp::Mul => Some(op),
+            Op::Select(_, yes, no) if reads == 2 && is_partial(yes) && is_partial(no) => None,
+            _ => return None,
+        };
+        if op.is_some_and(|op| *operator.get_or_insert(op) != op) {
+            return None;
+        }
+        partials.push(instr.result()?.into());
+    }
+    operator.filter(|_| partials.contains(&next))
 }

@@ -1,28 +1,31 @@
-//! Writes the vector loop. A value with a stride keeps its temp, which holds it for the first of the
-//! eight trips. Any other gets a vector, whose lanes are in the order of addresses: in a loop that
-//! walks down, lane 0 is the last trip.
+//! Writes the instructions of the vector loop, and those just before and after it.
 
 use rustc_hash::FxHashMap;
 
-use super::Body;
-use super::lanes::{Carried, Lanes};
-use super::overlap::Rivals;
-use crate::ir::{BinOp, Globals, Kind, LANES, RelOp, Temp};
-use crate::opt::loops::induction::Evolution::Fixed;
+use super::Carried;
+use crate::ir::{BinOp, Globals, Kind, LANES, Temp};
+use crate::opt::loops::induction::Evolution::{Fixed, Linear, Other};
 use crate::opt::loops::induction::Induction;
-use crate::opt::loops::shape::Shape;
 use crate::source::Span;
-use crate::tac::{Address, Block, BlockData, Condition, Edge, Exit, Function, Instr, Op, Operand};
+use crate::tac::{Address, Function, Instr, Op, Operand};
+
+/// Where an instruction goes: before, in or after the vector loop.
+#[derive(Clone, Copy)]
+enum Part {
+    Before,
+    Body,
+    After,
+}
 
 pub struct Widener<'a> {
     function: &'a mut Function,
     globals: &'a Globals,
-    lanes: &'a Lanes,
-    induction: &'a Induction,
-    vectors: FxHashMap<Operand, Temp>,
-    /// The vector loop's preheader, and the block being written.
-    before: Block,
-    current: Block,
+    induction: Induction,
+    direction: i32,
+    /// For a linear temp, its value on the first of the eight trips.
+    scalars: FxHashMap<Operand, Operand>,
+    vectors: FxHashMap<Operand, Operand>,
+    pub parts: [Vec<Instr>; 3],
     span: Span,
 }
 
@@ -30,190 +33,134 @@ impl<'a> Widener<'a> {
     pub fn new(
         function: &'a mut Function,
         globals: &'a Globals,
-        lanes: &'a Lanes,
-        induction: &'a Induction,
-        before: Block,
+        induction: Induction,
+        direction: i32,
+        span: Span,
     ) -> Self {
-        let span = function.blocks[before].exit.span;
-        Self {
-            function,
-            globals,
-            lanes,
-            induction,
-            vectors: FxHashMap::default(),
-            before,
-            current: before,
-            span,
-        }
+        let (scalars, vectors, parts) = Default::default();
+        Self { function, globals, induction, direction, scalars, vectors, parts, span }
     }
 
-    /// `end` is the position of a counter among the header's φ-functions, and its value at the end.
-    pub fn widen(
-        mut self,
-        body: &Body,
-        shape: Shape,
-        start: &Edge,
-        rivals: &Rivals,
-        end: (usize, Operand),
-    ) {
-        let copies: FxHashMap<Block, Block> =
-            body.iter().map(|(block, data)| (*block, self.block_with(&data.phis))).collect();
-        let (header, phis) = (copies[&shape.header], &body[0].1.phis);
-        let firsts = self.lanes.carried.iter().zip(&start.args).map(|(&kind, &first)| match kind {
-            Carried::Counter(_) => first,
-            Carried::Total(op) => self.vector(op.identity().expect("it commutes").into()),
-        });
-        let firsts = Edge { to: header, args: firsts.collect() };
-        self.function.blocks[self.before].exit = Exit::jump(firsts, self.span);
-        let after = self.wind_up(phis, start);
-        let give_up = Edge {
-            to: after,
-            args: self.function.blocks[header].phis.iter().map(|&phi| phi.into()).collect(),
-        };
-        for (block, data) in body {
-            self.current = copies[block];
-            data.instrs.iter().for_each(|instr| self.instr(instr, rivals, &give_up));
-            let mut exit = data.exit.clone();
-            if *block == shape.back.from {
-                let args = self.next_values(header, &exit.edges[shape.back.index as usize].args);
-                let again = Condition::new(args[end.0], RelOp::Ne, end.1);
-                exit = Exit::branch(
-                    again,
-                    Edge { to: header, args: args.clone() },
-                    Edge { to: after, args },
-                    exit.span,
-                );
-            } else {
-                for edge in &mut exit.edges {
-                    *edge = copies
-                        .get(&edge.to)
-                        .map_or(give_up.clone(), |&to| self.edge(to, &edge.args));
-                }
-            }
-            self.function.blocks[self.current].exit = exit;
-        }
-    }
-
-    fn block_with(&mut self, phis: &[Temp]) -> Block {
-        let phis = phis.iter().map(|&phi| self.home(phi)).collect();
-        self.function.blocks.push(BlockData { phis, ..BlockData::default() })
-    }
-
-    /// The temp that stands for this one in the vector loop.
-    fn home(&mut self, temp: Temp) -> Temp {
-        if self.lanes.stride(temp.into()).is_some() {
-            return temp;
-        }
-        *self.vectors.entry(temp.into()).or_insert_with(|| self.function.new_temp(Kind::Vector))
-    }
-
-    /// The block that combines each total's lanes, and goes on to the scalar loop.
-    fn wind_up(&mut self, phis: &[Temp], start: &Edge) -> Block {
-        self.current = self.block_with(phis);
-        let mut args = Vec::new();
-        for (index, &kind) in self.lanes.carried.iter().enumerate() {
-            let value = self.function.blocks[self.current].phis[index].into();
-            args.push(match kind {
-                Carried::Counter(_) => value,
-                Carried::Total(op) => {
-                    let total = self.emit(Kind::Int, Op::Reduce(op, value));
-                    self.emit(Kind::Int, Op::Binary(op, start.args[index], total))
-                }
-            });
-        }
-        let data = &mut self.function.blocks[self.current];
-        data.instrs.push(Instr::effect(Op::EndVectors, self.span));
-        data.exit = Exit::jump(Edge { to: start.to, args }, self.span);
-        self.current
-    }
-
-    fn next_values(&mut self, header: Block, nexts: &[Operand]) -> Vec<Operand> {
-        let values = self.lanes.carried.iter().enumerate().map(|(index, &kind)| match kind {
-            Carried::Counter(stride) => self
-                .plus(self.function.blocks[header].phis[index].into(), stride.wrapping_mul(LANES)),
-            Carried::Total(_) => self.vector(nexts[index]),
-        });
-        values.collect()
-    }
-
-    fn edge(&mut self, to: Block, args: &[Operand]) -> Edge {
-        let args = args.iter().enumerate().map(|(index, &arg)| {
-            let phi = self.function.blocks[to].phis[index];
-            if self.function.temps[phi].kind == Kind::Vector { self.vector(arg) } else { arg }
-        });
-        Edge { to, args: args.collect() }
-    }
-
-    fn emit(&mut self, kind: Kind, op: Op) -> Operand {
+    fn emit(&mut self, part: Part, kind: Kind, op: Op) -> Operand {
         let dst = self.function.new_temp(kind);
-        self.function.blocks[self.current].instrs.push(Instr::new(dst, op, self.span));
+        self.parts[part as usize].push(Instr::new(dst, op, self.span));
         dst.into()
     }
 
-    fn plus(&mut self, value: Operand, constant: i32) -> Operand {
-        self.emit(Kind::Int, Op::Binary(BinOp::Plus, value, constant.into()))
-    }
-
-    fn require(&mut self, condition: Condition, give_up: &Edge) {
-        let passed = self.block_with(&[]);
-        self.function.blocks[self.current].exit =
-            Exit::branch(condition, passed.into(), give_up.clone(), self.span);
-        self.current = passed;
-    }
-
-    fn vector(&mut self, operand: Operand) -> Operand {
-        match (self.lanes.stride(operand), self.induction.of(operand)) {
-            (None, _) => self.vectors[&operand].into(),
-            (_, Fixed(value)) => Operand::Temp(*self.vectors.entry(value).or_insert_with(|| {
-                let dst = self.function.new_temp(Kind::Vector);
-                self.function.blocks[self.before].instrs.push(Instr::new(
-                    dst,
-                    Op::Spread(value, 0),
-                    self.span,
-                ));
-                dst
-            })),
-            (Some(stride), _) => {
-                let direction = self.lanes.direction;
-                let first = self
-                    .plus(operand, if direction < 0 { stride.wrapping_mul(LANES - 1) } else { 0 });
-                self.emit(Kind::Vector, Op::Spread(first, stride.wrapping_mul(direction)))
+    /// The new φ-functions and their first values.
+    pub fn enter(
+        &mut self,
+        phis: &[Temp],
+        carried: &[Carried],
+        firsts: &[Operand],
+    ) -> (Vec<Temp>, Vec<Operand>) {
+        let each = phis.iter().zip(carried).zip(firsts).map(|((&phi, &kind), &first)| match kind {
+            Carried::Counter(_) => {
+                let counter = self.function.twin(phi);
+                self.scalars.insert(phi.into(), counter.into());
+                (counter, first)
             }
+            Carried::Total(op) => {
+                let totals = self.function.new_temp(Kind::Vector);
+                self.vectors.insert(phi.into(), totals.into());
+                (totals, self.vector(op.identity().expect("it commutes").into()))
+            }
+        });
+        each.unzip()
+    }
+
+    /// The values for the next eight trips, and those that the scalar loop starts with.
+    pub fn leave(
+        &mut self,
+        phis: &[Temp],
+        carried: &[Carried],
+        firsts: &[Operand],
+        nexts: &[Operand],
+    ) -> (Vec<Operand>, Vec<Operand>) {
+        let each = (0..phis.len()).map(|k| match carried[k] {
+            Carried::Counter(stride) => {
+                let step =
+                    Op::Binary(BinOp::Plus, phis[k].into(), stride.wrapping_mul(LANES).into());
+                let next = self.emit(Part::Body, Kind::Int, step);
+                (next, next)
+            }
+            Carried::Total(op) => {
+                let totals = self.vector(nexts[k]);
+                let total = self.emit(Part::After, Kind::Int, Op::Reduce(op, totals));
+                (totals, self.emit(Part::After, Kind::Int, Op::Binary(op, firsts[k], total)))
+            }
+        });
+        let values = each.unzip();
+        self.parts[Part::After as usize].push(Instr::effect(Op::EndVectors, self.span));
+        values
+    }
+
+    fn scalar(&self, operand: Operand) -> Operand {
+        *self.scalars.get(&operand).unwrap_or(&operand)
+    }
+
+    /// Lanes are in the order of addresses, so in a loop that walks down, lane 0 is the last trip.
+    fn vector(&mut self, operand: Operand) -> Operand {
+        if let Some(&vector) = self.vectors.get(&operand) {
+            return vector;
         }
+        let vector = match self.induction.of(operand) {
+            Linear(Some(stride)) => {
+                let ahead = if self.direction < 0 { stride.wrapping_mul(LANES - 1) } else { 0 };
+                let first = self.emit(
+                    Part::Body,
+                    Kind::Int,
+                    Op::Binary(BinOp::Plus, self.scalar(operand), ahead.into()),
+                );
+                self.emit(
+                    Part::Body,
+                    Kind::Vector,
+                    Op::Spread(first, stride.wrapping_mul(self.direction)),
+                )
+            }
+            _ => self.emit(Part::Before, Kind::Vector, Op::Spread(operand, 0)),
+        };
+        self.vectors.insert(operand, vector);
+        vector
     }
 
     fn address(&self, address: Address) -> Address {
-        let behind = if self.lanes.direction < 0 { LANES - 1 } else { 0 };
-        Address { offset: address.offset - behind * self.globals.size_of(address.place), ..address }
+        let behind =
+            if self.direction < 0 { (LANES - 1) * self.globals.size_of(address.place) } else { 0 };
+        Address { index: self.scalar(address.index), offset: address.offset - behind, ..address }
     }
 
-    fn instr(&mut self, instr: &Instr, rivals: &Rivals, give_up: &Edge) {
+    pub fn instr(&mut self, instr: &Instr) {
         self.span = instr.span;
-        for &(address, other) in rivals.iter().filter(|rival| instr.op.address() == Some(rival.0)) {
-            self.require(Condition::new(address.base, RelOp::Ne, other), give_up);
-        }
-        let dst = instr.result().map(|dst| self.home(dst));
-        let op = match instr.op {
-            Op::Check(_, test) => {
-                self.require(test, give_up);
-                if let Some(stride @ (1 | -1)) = self.lanes.stride(test.a) {
-                    let last = self.plus(test.a, stride * (LANES - 1));
-                    self.require(Condition { a: last, ..test }, give_up);
-                }
+        let mut op = instr.op.clone();
+        let dst = instr.result().map(Operand::Temp);
+        if let Some(dst) = dst.filter(|&dst| self.induction.of(dst) != Other) {
+            op.operands_mut(|operand| *operand = self.scalar(*operand));
+            let scalar = self.emit(Part::Body, Kind::Int, op.clone());
+            self.scalars.insert(dst, scalar);
+            if self.induction.of(dst) != Linear(None) {
                 return;
             }
+            op = instr.op.clone();
+        }
+        let op = match op {
             Op::Store(address, value) => Op::Store(self.address(address), self.vector(value)),
-            _ if dst == instr.result() => instr.op.clone(),
+            Op::Load(address) if matches!(self.induction.of(address.index), Fixed(_)) => {
+                Op::Spread(self.emit(Part::Body, Kind::Int, op), 0)
+            }
             Op::Load(address) => Op::Load(self.address(address)),
             Op::Binary(op, a, b) if op.takes_constant() => Op::Binary(op, self.vector(a), b),
             _ => {
-                let mut op = instr.op.clone();
                 op.operands_mut(|operand| *operand = self.vector(*operand));
                 op
             }
         };
-        self.function.blocks[self.current]
-            .instrs
-            .push(Instr { dst: dst.into(), ..Instr::effect(op, self.span) });
+        match dst {
+            Some(dst) => {
+                let vector = self.emit(Part::Body, Kind::Vector, op);
+                self.vectors.insert(dst, vector);
+            }
+            None => self.parts[Part::Body as usize].push(Instr::effect(op, self.span)),
+        }
     }
 }
