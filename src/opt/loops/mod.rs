@@ -10,6 +10,7 @@ pub mod registers;
 pub mod regroup;
 pub mod rotate;
 mod shape;
+pub mod stretch;
 pub mod unroll;
 pub mod vectorise;
 pub mod version;

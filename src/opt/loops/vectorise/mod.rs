@@ -35,9 +35,7 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     for &shape in &nest.shapes {
         if shape.back.from == shape.header && is_candidate(&function.blocks[shape.header]) {
             let mut induction = Induction::new(function, &nest, shape, &definitions);
-            for instr in &function.blocks[shape.header].instrs {
-                instr.result().into_iter().for_each(|dst| induction.note(dst, &instr.op));
-            }
+            induction.note_all(&function.blocks[shape.header]);
             let span = function.blocks[shape.header].exit.span;
             if vectorise(function, shape, induction, globals).is_some() {
                 context.remark(span, || format!("this loop runs {LANES} trips at a time"));
