@@ -23,7 +23,7 @@ typedef struct Block {
     uint32_t stores;         /* remembered one by one since an object here was remembered whole */
     uint32_t reciprocal;     /* 2^16 / cell_words, rounded up; 0 for a large object */
     uint16_t cell_words;     /* 1 where objects lie end to end */
-    uint16_t offset;         /* of a large object from the block's start */
+    uint16_t offset;         /* of a large object or the first cell from the block's start */
     uint16_t room;           /* the bytes that the nursery can use */
     bool dirty;              /* may hold something other than zeroes */
     bool grey;               /* is in the list of blocks to rescan */
@@ -61,9 +61,15 @@ INLINE bool in_young_block(const void *address) {
     return n < heap.count && is_young(heap.kinds[n]);
 }
 
-/* The multiplication divides exactly, because an object starts at a multiple of the cell. */
+/* The multiplication divides exactly, because an object starts in the first 7/8 of a cell's width. */
 INLINE size_t cell_of(size_t n, const Object *object) {
     return (size_t)((const Byte *)object - block_start(n)) / WORD * heap.blocks[n].reciprocal >> 16;
+}
+
+/* How far into a block to start objects of this size: some cache lines, up to `most` bytes. If every
+   block started alike, the rows of a matrix would crowd into a few sets of the cache. */
+static size_t stagger(size_t n, size_t size, size_t most) {
+    return BLOCK < 4096 || size < 256 ? 0 : n * 17 % (most / 64 + 1) * 64;
 }
 
 INLINE Object *object_at(size_t n, size_t cell) {

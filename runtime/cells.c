@@ -29,6 +29,15 @@ static size_t cell_words_for(size_t words) {
     return words <= EXACT_WORDS ? words : round_up(words, (size_t)1 << step_bits(words));
 }
 
+static Block *take_cells(size_t words) {
+    Block *block = take_block(CELLS, words);
+    size_t size = words * WORD, most = size - size / 8;
+    /* Only a block of four cells or more can spare one. */
+    if (size > BLOCK / 4) most = min(most, BLOCK % size);
+    if (block) block->offset = (uint16_t)stagger(number_of(block), size, most);
+    return block;
+}
+
 /* Moves on to the next word of marks that has a free cell; false if the heap is full. */
 NOINLINE static bool refill_class(SizeClass *class, size_t words) {
     do {
@@ -36,14 +45,13 @@ NOINLINE static bool refill_class(SizeClass *class, size_t words) {
             class->marks++;
             class->cells += WORD_BITS * class->size;
         } else {
-            Block *block =
-                class->partial ? class->partial : take_block(CELLS, cell_words_for(words));
+            Block *block = class->partial ? class->partial : take_cells(cell_words_for(words));
             if (!block) return false;
             class->partial = block->next;
             class->marks = heap.marks[number_of(block)].words;
-            class->cells = block_start(number_of(block));
+            class->cells = (Byte *)object_at(number_of(block), 0);
             class->size = block->cell_words * WORD;
-            class->left = BLOCK_WORDS / block->cell_words;
+            class->left = (BLOCK - block->offset) / class->size;
         }
         size_t cells = min(class->left, WORD_BITS);
         class->left -= cells;

@@ -108,7 +108,8 @@ static void sweep_blocks(void) {
         poison_dead(n);
         if (bytes == 0) free_block(n);
         else if (heap.kinds[n] == PINNED) offer_holes(n);
-        else if (heap.kinds[n] == CELLS && bytes + block->cell_words * WORD <= BLOCK)
+        else if (heap.kinds[n] == CELLS &&
+                 block->offset + bytes + block->cell_words * WORD <= BLOCK)
             offer_cells(block);
     }
 }

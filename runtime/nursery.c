@@ -82,7 +82,11 @@ static bool open_block(size_t size) {
         block = take_block(NURSERY, 1);
         if (!block) return false;
         block->room = BLOCK;
-        set_run(block_start(number_of(block)), BLOCK);
+        Byte *start = block_start(number_of(block));
+        /* What is skipped looks like a string that nothing points to. */
+        size_t skip = stagger(number_of(block), size, min(size, BLOCK % size));
+        if (skip > 0) *(Object *)start = (Object){TIGER_BYTES, (int32_t)(skip - SEQUENCE_HEADER)};
+        set_run(start + skip, BLOCK - skip);
     }
     nursery.current = block;
     add_young_block(block, block->room);

@@ -163,7 +163,8 @@ static Object *object_around(Word address, Trace trace) {
     size_t cell = 0;
     if (!is_large(kind)) {
         if (kind == NURSERY && !heap.blocks[n].indexed) index_block(n);
-        cell = (address - (Word)block_start(n)) / WORD;
+        if (address < (Word)object_at(n, 0)) return NULL;
+        cell = (address - (Word)object_at(n, 0)) / WORD;
         if (kind == CELLS) cell /= heap.blocks[n].cell_words;
         cell = after_previous_bit(heap.starts[n].words, cell);
         if (cell-- == 0) return NULL;

@@ -290,7 +290,7 @@ rt.L41:
 	sw	$v1, 0($v0)
 	jr	$ra
 
-rt.refill_class:	# 89 instructions
+rt.refill_class:	# 92 instructions
 	addiu	$sp, $sp, -48
 	sw	$ra, 44($sp)
 	sw	$s5, 40($sp)
@@ -300,11 +300,11 @@ rt.refill_class:	# 89 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	move	$s0, $a0
-	move	$s1, $a1
-	li	$s3, 512
-	sltiu	$s5, $a1, 17
-	li	$s2, 32
-	li	$s4, -1
+	move	$s5, $a1
+	li	$s3, 2048
+	sltiu	$s4, $a1, 17
+	li	$s1, 32
+	li	$s2, -1
 rt.L48:
 	lw	$v0, 16($s0)
 	beq	$v0, $zero, rt.L43
@@ -319,15 +319,15 @@ rt.L48:
 rt.L44:
 	lw	$v0, 16($s0)
 	sltiu	$a0, $v0, 33
-	move	$v1, $s2
+	move	$v1, $s1
 	movn	$v1, $v0, $a0
 	subu	$v0, $v0, $v1
 	sw	$v0, 16($s0)
 	lw	$v0, 4($s0)
 	lw	$v0, 0($v0)
 	nor	$v0, $zero, $v0
-	subu	$v1, $s2, $v1
-	srlv	$v1, $s4, $v1
+	subu	$v1, $s1, $v1
+	srlv	$v1, $s2, $v1
 	and	$v0, $v0, $v1
 	sw	$v0, 0($s0)
 	beq	$v0, $zero, rt.L48
@@ -343,11 +343,11 @@ rt.L47:
 	addiu	$sp, $sp, 48
 	jr	$ra
 rt.L43:
-	lw	$v0, 20($s0)
-	bne	$v0, $zero, rt.L45
-	move	$a1, $s1
-	bne	$s5, $zero, rt.L46
-	addiu	$v0, $s1, -1
+	lw	$a3, 20($s0)
+	bne	$a3, $zero, rt.L45
+	move	$a1, $s5
+	bne	$s4, $zero, rt.L46
+	addiu	$v0, $s5, -1
 	clz	$v1, $v0
 	li	$a0, 29
 	subu	$a0, $a0, $v1
@@ -359,26 +359,29 @@ rt.L43:
 rt.L46:
 	li	$a0, 4
 	jal	rt.take_block
+	move	$a3, $v0
 	beq	$v0, $zero, rt.L50
+	sh	$zero, 22($v0)
 rt.L45:
-	lw	$v1, 0($v0)
-	sw	$v1, 20($s0)
-	la	$a0, rt.heap
-	lw	$v1, 36($a0)
-	subu	$v1, $v0, $v1
-	sra	$v1, $v1, 5
-	sll	$a2, $v1, 6
-	lw	$a1, 40($a0)
-	addu	$a1, $a1, $a2
-	sw	$a1, 4($s0)
-	sll	$v1, $v1, 11
-	lw	$a0, 0($a0)
-	addu	$v1, $a0, $v1
-	sw	$v1, 8($s0)
-	lhu	$v0, 20($v0)
-	sll	$v1, $v0, 2
-	sw	$v1, 12($s0)
-	divu	$zero, $s3, $v0
+	lw	$v0, 0($a3)
+	sw	$v0, 20($s0)
+	la	$v0, rt.heap
+	lw	$a0, 36($v0)
+	subu	$a0, $a3, $a0
+	sra	$a0, $a0, 5
+	sll	$v1, $a0, 6
+	lw	$v0, 40($v0)
+	addu	$v0, $v0, $v1
+	sw	$v0, 4($s0)
+	move	$a1, $zero
+	jal	rt.object_at
+	sw	$v0, 8($s0)
+	lhu	$v0, 20($a3)
+	sll	$v0, $v0, 2
+	sw	$v0, 12($s0)
+	lhu	$v1, 22($a3)
+	subu	$v1, $s3, $v1
+	divu	$zero, $v1, $v0
 	mflo	$v0
 	sw	$v0, 16($s0)
 	b	rt.L44
@@ -1418,7 +1421,7 @@ rt.L234:
 	li	$v0, 1
 	jr	$ra
 
-rt.pin_frames:	# 216 instructions
+rt.pin_frames:	# 210 instructions
 	addiu	$sp, $sp, -96
 	sw	$ra, 92($sp)
 	sw	$fp, 88($sp)
@@ -1434,22 +1437,22 @@ rt.pin_frames:	# 216 instructions
 	sw	$a0, 96($fp)
 	move	$s2, $fp
 	lw	$v0, rt.stack_base
-	sw	$v0, 44($fp)
-	la	$s6, rt.heap
-	lw	$s3, 0($s6)
-	lw	$v0, 16($s6)
+	sw	$v0, 36($fp)
+	la	$s4, rt.heap
+	lw	$v0, 0($s4)
 	sw	$v0, 32($fp)
-	sll	$v0, $v0, 11
-	sw	$v0, 52($fp)
-	la	$s4, rt.traced
-	lw	$v0, 44($fp)
+	lw	$s6, 16($s4)
+	sll	$v0, $s6, 11
+	sw	$v0, 48($fp)
+	la	$s3, rt.traced
+	lw	$v0, 36($fp)
 	subu	$v0, $v0, $fp
 	srl	$v0, $v0, 1
-	sw	$v0, 8($s4)
+	sw	$v0, 8($s3)
 rt.L239:
-	lw	$v0, 44($fp)
+	lw	$v0, 36($fp)
 	sltu	$v0, $s2, $v0
-	bne	$v0, $zero, rt.L264
+	bne	$v0, $zero, rt.L262
 	move	$sp, $fp
 	lw	$ra, 92($sp)
 	lw	$fp, 88($sp)
@@ -1463,161 +1466,147 @@ rt.L239:
 	lw	$s0, 56($sp)
 	addiu	$sp, $sp, 96
 	jr	$ra
-rt.L264:
-	lw	$s1, 0($s2)
-	subu	$v1, $s1, $s3
-	lw	$v0, 52($fp)
+rt.L262:
+	lw	$s0, 0($s2)
+	lw	$v0, 32($fp)
+	subu	$v1, $s0, $v0
+	lw	$v0, 48($fp)
 	sltu	$v0, $v0, $v1
 	beq	$v0, $zero, rt.L240
 rt.L243:
 	addiu	$s2, $s2, 4
 	b	rt.L239
 rt.L240:
-	srl	$s7, $v1, 11
-	lw	$v0, 32($fp)
-	sltu	$v0, $s7, $v0
-	sw	$zero, 40($fp)
+	srl	$s5, $v1, 11
+	sltu	$v0, $s5, $s6
+	move	$s7, $zero
 	bne	$v0, $zero, rt.L241
-rt.L247:
-	lw	$v0, 40($fp)
-	li	$v1, 1
-	beq	$v0, $v1, rt.L243
-rt.L242:
-	lw	$s1, 0($s2)
-	addiu	$s1, $s1, -1
-	subu	$v1, $s1, $s3
-	srl	$s7, $v1, 11
-	lw	$v0, 32($fp)
-	sltu	$v0, $s7, $v0
-	beq	$v0, $zero, rt.L243
+rt.L253:
 	li	$v0, 1
-	sw	$v0, 40($fp)
+	beq	$s7, $v0, rt.L243
+rt.L242:
+	lw	$s0, 0($s2)
+	addiu	$s0, $s0, -1
+	lw	$v0, 32($fp)
+	subu	$v1, $s0, $v0
+	srl	$s5, $v1, 11
+	sltu	$v0, $s5, $s6
+	li	$s7, 1
+	beq	$v0, $zero, rt.L243
 rt.L241:
-	lw	$v0, 32($s6)
-	addu	$a0, $v0, $s7
+	lw	$v0, 32($s4)
+	addu	$a0, $v0, $s5
 	lbu	$a0, 0($a0)
 	li	$v1, 6
 	bne	$a0, $v1, rt.L244
-	lw	$a0, 36($s6)
-	sll	$a1, $s7, 5
+	lw	$a0, 36($s4)
+	sll	$a1, $s5, 5
 	addu	$a0, $a0, $a1
 	lw	$a0, 8($a0)
-	subu	$s7, $s7, $a0
+	subu	$s5, $s5, $a0
 rt.L244:
-	addu	$v0, $v0, $s7
-	lbu	$v0, 0($v0)
+	addu	$v0, $v0, $s5
+	lbu	$s1, 0($v0)
+	sltiu	$v0, $s1, 1
 	lw	$v1, 96($fp)
-	bne	$v1, $zero, rt.L245
-	addiu	$a0, $v0, -1
-	sltiu	$a0, $a0, 2
-	beq	$a0, $zero, rt.L247
-	li	$v1, 2
-	beq	$v0, $v1, rt.L267
-	sll	$v0, $s7, 11
-	sw	$v0, 36($fp)
-	addu	$s0, $s3, $v0
-	subu	$s0, $s1, $s0
-	srl	$s0, $s0, 2
-	sll	$v0, $s7, 6
-	lw	$a0, 44($s6)
-	addu	$a0, $a0, $v0
-	move	$s5, $a0
-rt.L249:
-	sll	$v0, $s7, 5
-	lw	$a1, 36($s6)
-	addu	$v0, $a1, $v0
-	sw	$v0, 48($fp)
+	bne	$v1, $zero, rt.L246
+	addiu	$v0, $s1, -1
+	sltiu	$v0, $v0, 2
+	xori	$v0, $v0, 0x1
+rt.L246:
+	bne	$v0, $zero, rt.L253
+	li	$v0, 2
+	beq	$s1, $v0, rt.L266
+	li	$v0, 5
+	beq	$s1, $v0, rt.L266
+	li	$v0, 1
+	bne	$s1, $v0, rt.L248
+	sll	$v0, $s5, 5
+	lw	$v1, 36($s4)
+	addu	$v0, $v1, $v0
+	sw	$v0, 40($fp)
 	lbu	$v0, 28($v0)
-	beq	$v0, $zero, rt.L252
-rt.L282:
-	addiu	$s0, $s0, 1
-	addiu	$a0, $s0, -1
-	srl	$v0, $a0, 5
-	sll	$v0, $v0, 2
-	addu	$v0, $s5, $v0
-	subu	$a1, $zero, $s0
-	lw	$v0, 0($v0)
-	sllv	$v0, $v0, $a1
-rt.L284:
-	beq	$v0, $zero, rt.L260
-	clz	$v0, $v0
-	subu	$s0, $s0, $v0
-	addiu	$a1, $s0, -1
-	beq	$s0, $zero, rt.L247
-rt.L248:
-	move	$a0, $s7
-	jal	rt.object_at
-	move	$a0, $v0
-	subu	$s1, $s1, $v0
-	sw	$v0, 36($fp)
-	jal	rt.size_of
-	sltu	$s1, $s1, $v0
-	beq	$s1, $zero, rt.L247
-	lw	$a0, 36($fp)
-	beq	$a0, $zero, rt.L247
-	lw	$v0, 40($fp)
-	bne	$v0, $zero, rt.L263
-	jal	rt.keep_in_place
-	lw	$v0, 8($s4)
-	addiu	$v0, $v0, 16
-	sw	$v0, 8($s4)
-	b	rt.L242
-rt.L245:
-	beq	$v0, $zero, rt.L247
-	li	$v1, 2
-	beq	$v0, $v1, rt.L267
-	li	$a0, 5
-	move	$a1, $zero
-	beq	$v0, $a0, rt.L248
-	sll	$v1, $s7, 11
-	sw	$v1, 36($fp)
-	addu	$s0, $s3, $v1
-	subu	$s0, $s1, $s0
-	srl	$s0, $s0, 2
-	sll	$a0, $s7, 6
-	lw	$t1, 44($s6)
-	addu	$s5, $t1, $a0
-	move	$a0, $s5
-	li	$a1, 1
-	beq	$v0, $a1, rt.L249
-	li	$a0, 4
-	bne	$v0, $a0, rt.L282
-	lw	$v0, 36($s6)
-	sll	$a0, $s7, 5
-	addu	$v0, $v0, $a0
-	lhu	$v0, 20($v0)
-	divu	$zero, $s0, $v0
-	mflo	$s0
-	b	rt.L282
-rt.L252:
+	bne	$v0, $zero, rt.L248
+	sll	$v0, $s5, 6
+	lw	$a0, 44($s4)
+	addu	$v0, $a0, $v0
+	sw	$v0, 44($fp)
 	li	$a2, 64
 	move	$a1, $zero
+	move	$a0, $v0
 	jal	rt.memset
+	sll	$t1, $s5, 11
 	move	$t0, $zero
 	li	$t2, 1
-rt.L256:
+rt.L251:
 	sll	$a1, $t0, 2
-	lw	$v0, 36($fp)
-	addu	$a1, $a1, $v0
-	addu	$a1, $s3, $a1
+	addu	$a1, $a1, $t1
+	lw	$v0, 32($fp)
+	addu	$a1, $v0, $a1
 	lw	$v0, 0($a1)
 	andi	$v0, $v0, 0x1
-	beq	$v0, $zero, rt.L254
+	beq	$v0, $zero, rt.L249
 	move	$a1, $t0
-	move	$a0, $s7
+	move	$a0, $s5
 	jal	rt.next_marked
 	move	$t0, $v0
-rt.L255:
+rt.L250:
 	sltiu	$v0, $t0, 512
-	bne	$v0, $zero, rt.L256
+	bne	$v0, $zero, rt.L251
 	li	$v0, 1
-	lw	$v1, 48($fp)
+	lw	$v1, 40($fp)
 	sb	$v0, 28($v1)
-	b	rt.L282
-rt.L254:
+rt.L248:
+	move	$a1, $zero
+	move	$a0, $s5
+	jal	rt.object_at
+	sltu	$a0, $s0, $v0
+	bne	$a0, $zero, rt.L253
+	subu	$v0, $s0, $v0
+	srl	$v0, $v0, 2
+	sll	$a0, $s5, 6
+	lw	$a2, 44($s4)
+	addu	$a2, $a2, $a0
+	li	$a0, 4
+	beq	$s1, $a0, rt.L254
+rt.L279:
+	addiu	$v0, $v0, 1
+	addiu	$a1, $v0, -1
+	srl	$a0, $a1, 5
+	sll	$a0, $a0, 2
+	addu	$a0, $a2, $a0
+	subu	$t0, $zero, $v0
+	lw	$a0, 0($a0)
+	sllv	$a0, $a0, $t0
+	li	$t0, -32
+	beq	$a0, $zero, rt.L257
+rt.L256:
+	clz	$a0, $a0
+	subu	$v0, $v0, $a0
+	addiu	$a1, $v0, -1
+	beq	$v0, $zero, rt.L253
+rt.L247:
+	move	$a0, $s5
+	jal	rt.object_at
+	move	$a0, $v0
+	subu	$s0, $s0, $v0
+	sw	$v0, 40($fp)
+	jal	rt.size_of
+	sltu	$s0, $s0, $v0
+	beq	$s0, $zero, rt.L253
+	lw	$a0, 40($fp)
+	beq	$a0, $zero, rt.L253
+	bne	$s7, $zero, rt.L261
+	jal	rt.keep_in_place
+	lw	$v0, 8($s3)
+	addiu	$v0, $v0, 16
+	sw	$v0, 8($s3)
+	b	rt.L242
+rt.L249:
 	srl	$v0, $t0, 5
 	sll	$v0, $v0, 2
-	addu	$v0, $s5, $v0
+	lw	$v1, 44($fp)
+	addu	$v0, $v1, $v0
 	sllv	$a2, $t2, $t0
 	lw	$a0, 0($v0)
 	or	$a0, $a0, $a2
@@ -1627,29 +1616,38 @@ rt.L254:
 	lw	$v0, 16($fp)
 	srl	$v0, $v0, 2
 	addu	$t0, $t0, $v0
-	b	rt.L255
-rt.L260:
-	li	$v0, -32
-	and	$s0, $a0, $v0
-	addiu	$a0, $s0, -1
-	beq	$s0, $zero, rt.L247
-	srl	$v0, $a0, 5
-	sll	$v0, $v0, 2
-	addu	$v0, $s5, $v0
-	lw	$v0, 0($v0)
-	b	rt.L284
-rt.L267:
+	b	rt.L250
+rt.L254:
+	lw	$a0, 36($s4)
+	sll	$a1, $s5, 5
+	addu	$a0, $a0, $a1
+	lhu	$a0, 20($a0)
+	divu	$zero, $v0, $a0
+	mflo	$v0
+	b	rt.L279
+rt.L259:
+	srl	$a0, $a1, 5
+	sll	$a0, $a0, 2
+	addu	$a0, $a2, $a0
+	lw	$a0, 0($a0)
+	bne	$a0, $zero, rt.L256
+rt.L257:
+	and	$v0, $a1, $t0
+	addiu	$a1, $v0, -1
+	bne	$v0, $zero, rt.L259
+	b	rt.L253
+rt.L266:
 	move	$a1, $zero
-	b	rt.L248
-rt.L263:
+	b	rt.L247
+rt.L261:
 	lw	$v0, 0($a0)
 	srl	$v0, $v0, 4
 	andi	$v0, $v0, 0x3fff
 	bne	$v0, $zero, rt.L243
 	jal	rt.keep_in_place
-	lw	$v0, 8($s4)
+	lw	$v0, 8($s3)
 	addiu	$v0, $v0, 16
-	sw	$v0, 8($s4)
+	sw	$v0, 8($s3)
 	b	rt.L243
 
 rt.pin_registers_and_frames:	# 25 instructions
@@ -1693,31 +1691,31 @@ rt.trace_heap:	# 61 instructions
 	sw	$zero, rt.traced
 	jal	rt.pin_registers_and_frames
 	move	$s0, $zero
-rt.L289:
+rt.L284:
 	lw	$v1, rt.program
 	lw	$v0, 8($v1)
 	sltu	$v0, $s0, $v0
-	bne	$v0, $zero, rt.L290
+	bne	$v0, $zero, rt.L285
 	jalr	$s2
-rt.L291:
+rt.L286:
 	la	$v1, rt.grey
 	lw	$v0, 12($v1)
-	bne	$v0, $zero, rt.L294
+	bne	$v0, $zero, rt.L289
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
 	lw	$s1, 20($sp)
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L290:
+rt.L285:
 	sll	$v0, $s0, 2
 	lw	$a0, 4($v1)
 	move	$a1, $s1
 	addu	$a0, $a0, $v0
 	jal	rt.visit
 	addiu	$s0, $s0, 1
-	b	rt.L289
-rt.L294:
+	b	rt.L284
+rt.L289:
 	lw	$s1, rt.heap+36
 	subu	$s1, $v0, $s1
 	sra	$s1, $s1, 5
@@ -1725,12 +1723,12 @@ rt.L294:
 	lw	$v0, 4($v0)
 	sw	$v0, 12($v1)
 	move	$a1, $zero
-rt.L297:
+rt.L292:
 	move	$a0, $s1
 	jal	rt.next_marked
 	move	$s0, $v0
 	sltiu	$v0, $v0, 512
-	beq	$v0, $zero, rt.L291
+	beq	$v0, $zero, rt.L286
 	move	$a1, $s0
 	move	$a0, $s1
 	jal	rt.object_at
@@ -1738,7 +1736,7 @@ rt.L297:
 	jal	rt.push_grey
 	jalr	$s2
 	addiu	$a1, $s0, 1
-	b	rt.L297
+	b	rt.L292
 
 rt.collect_minor:	# 118 instructions
 	addiu	$sp, $sp, -24
@@ -1755,8 +1753,8 @@ rt.collect_minor:	# 118 instructions
 	li	$t5, 5
 	li	$t7, 3
 	li	$t8, 2
-rt.L299:
-	bne	$t0, $zero, rt.L305
+rt.L294:
+	bne	$t0, $zero, rt.L300
 	sw	$zero, rt.nursery+8
 	sw	$zero, rt.nursery
 	sw	$zero, tiger_state
@@ -1773,19 +1771,19 @@ rt.L299:
 	lw	$v0, 4($v1)
 	srl	$v0, $v0, 1
 	sltu	$a0, $a0, $v0
-	bne	$a0, $zero, rt.L306
+	bne	$a0, $zero, rt.L301
 	lw	$a0, 4($t2)
 	srl	$a0, $a0, 1
 	addu	$a0, $a0, $t1
 	lw	$v0, 0($v1)
 	srl	$a1, $v0, 1
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L307
+	beq	$a1, $zero, rt.L302
 	sll	$v0, $v0, 2
-rt.L313:
+rt.L308:
 	sw	$v0, 0($v1)
-	b	rt.L308
-rt.L305:
+	b	rt.L303
+rt.L300:
 	la	$a3, rt.heap
 	lw	$a2, 36($a3)
 	subu	$a2, $t0, $a2
@@ -1793,13 +1791,13 @@ rt.L305:
 	move	$a1, $zero
 	move	$a0, $a2
 	jal	rt.next_marked
-	bne	$v0, $t6, rt.L300
+	bne	$v0, $t6, rt.L295
 	move	$a0, $a2
 	jal	rt.free_block
-rt.L301:
+rt.L296:
 	lw	$t0, 0($t0)
-	b	rt.L299
-rt.L300:
+	b	rt.L294
+rt.L295:
 	lw	$v0, 32($a3)
 	addu	$v0, $v0, $a2
 	lbu	$v1, 0($v0)
@@ -1809,26 +1807,26 @@ rt.L300:
 	sb	$a0, 0($v0)
 	sb	$zero, 28($t0)
 	lbu	$v0, 0($v0)
-	beq	$v0, $t8, rt.L303
-	beq	$v0, $t5, rt.L303
+	beq	$v0, $t8, rt.L298
+	beq	$v0, $t5, rt.L298
 	lhu	$v0, 24($t0)
-rt.L304:
+rt.L299:
 	addu	$t3, $t3, $v0
-	b	rt.L301
-rt.L303:
+	b	rt.L296
+rt.L298:
 	lw	$v0, 8($t0)
 	sll	$v0, $v0, 11
-	b	rt.L304
-rt.L307:
+	b	rt.L299
+rt.L302:
 	srl	$a1, $v0, 2
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L309
+	beq	$a1, $zero, rt.L304
 	sll	$v0, $v0, 1
-	b	rt.L313
-rt.L309:
+	b	rt.L308
+rt.L304:
 	srl	$a1, $v0, 5
 	sltu	$a1, $a1, $a0
-	beq	$a1, $zero, rt.L310
+	beq	$a1, $zero, rt.L305
 	sll	$a0, $v0, 1
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -1837,7 +1835,7 @@ rt.L309:
 	sltu	$a1, $a0, $v0
 	movn	$a0, $v0, $a1
 	sw	$a0, 0($v1)
-rt.L308:
+rt.L303:
 	lw	$v0, 0($v1)
 	li	$a0, 32768
 	sltu	$a1, $v0, $a0
@@ -1851,19 +1849,19 @@ rt.L308:
 	sltu	$a0, $v0, $a0
 	movz	$v0, $a1, $a0
 	sw	$v0, 0($v1)
-rt.L306:
+rt.L301:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	j	rt.set_budget
-rt.L310:
+rt.L305:
 	srl	$a1, $v0, 9
 	sltu	$a0, $a0, $a1
-	beq	$a0, $zero, rt.L308
+	beq	$a0, $zero, rt.L303
 	srl	$a0, $v0, 3
 	subu	$v0, $v0, $a0
-	b	rt.L313
+	b	rt.L308
 
-rt.collect_full:	# 223 instructions
+rt.collect_full:	# 225 instructions
 	addiu	$sp, $sp, -80
 	sw	$ra, 76($sp)
 	sw	$fp, 72($sp)
@@ -1900,9 +1898,9 @@ rt.collect_full:	# 223 instructions
 	li	$s6, 6
 	li	$s7, 5
 	li	$fp, 2048
-rt.L315:
+rt.L310:
 	li	$v0, -1
-	bne	$s2, $v0, rt.L320
+	bne	$s2, $v0, rt.L315
 	li	$a0, 1
 	jal	rt.trace_heap
 	li	$a2, 888
@@ -1910,18 +1908,18 @@ rt.L315:
 	la	$a0, rt.size_classes
 	jal	rt.memset
 	sw	$zero, rt.pace+8
-	lw	$t5, 16($s0)
-	addiu	$t5, $t5, -1
+	lw	$t6, 16($s0)
+	addiu	$t6, $t6, -1
 	li	$t7, -1
 	li	$t8, 6
 	li	$t9, 3
 	li	$s1, 4
-rt.L321:
-	lw	$t6, 36($s0)
+rt.L316:
+	lw	$t5, 36($s0)
 	la	$s2, rt.pace
 	lw	$s3, 8($s2)
 	lw	$s4, 32($s0)
-	bne	$t5, $t7, rt.L331
+	bne	$t6, $t7, rt.L326
 	lw	$v0, 24($sp)
 	sw	$v0, 28($s0)
 	sw	$zero, rt.pace+12
@@ -1940,14 +1938,14 @@ rt.L321:
 	srl	$v1, $v1, 11
 	lw	$v0, 20($s0)
 	lw	$a0, 16($s0)
-rt.L332:
+rt.L327:
 	sltu	$a1, $v0, $a0
-	beq	$a1, $zero, rt.L314
-	bne	$v1, $zero, rt.L334
-rt.L343:
+	beq	$a1, $zero, rt.L309
+	bne	$v1, $zero, rt.L329
+rt.L338:
 	sltu	$v1, $v0, $a0
-	bne	$v1, $zero, rt.L336
-rt.L314:
+	bne	$v1, $zero, rt.L331
+rt.L309:
 	lw	$ra, 76($sp)
 	lw	$fp, 72($sp)
 	lw	$s7, 68($sp)
@@ -1960,13 +1958,13 @@ rt.L314:
 	lw	$s0, 40($sp)
 	addiu	$sp, $sp, 80
 	jr	$ra
-rt.L320:
+rt.L315:
 	addu	$v0, $s5, $s2
 	lbu	$t5, 0($v0)
-	beq	$t5, $zero, rt.L316
-	beq	$t5, $s6, rt.L316
+	beq	$t5, $zero, rt.L311
+	beq	$t5, $s6, rt.L311
 	sll	$s4, $s2, 6
-	beq	$t5, $s7, rt.L317
+	beq	$t5, $s7, rt.L312
 	move	$a0, $s2
 	jal	rt.occupancy
 	xori	$t5, $t5, 0x4
@@ -1980,89 +1978,91 @@ rt.L320:
 	sltu	$a0, $a0, $v0
 	xori	$a2, $a0, 0x1
 	sb	$a2, 29($a1)
-	bne	$a0, $zero, rt.L319
+	bne	$a0, $zero, rt.L314
 	subu	$s1, $s1, $v0
-rt.L319:
+rt.L314:
 	li	$a2, 64
 	addu	$a1, $s3, $s4
 	lw	$v0, 32($sp)
 	addu	$a0, $v0, $s4
 	jal	rt.memcpy
-rt.L317:
+rt.L312:
 	li	$a2, 64
 	move	$a1, $zero
 	addu	$a0, $s3, $s4
 	jal	rt.memset
-rt.L316:
+rt.L311:
 	addiu	$s2, $s2, -1
-	b	rt.L315
-rt.L331:
-	addu	$s4, $s4, $t5
+	b	rt.L310
+rt.L326:
+	addu	$s4, $s4, $t6
 	lbu	$v0, 0($s4)
-	beq	$v0, $zero, rt.L323
-	beq	$v0, $t8, rt.L323
-	sll	$v0, $t5, 5
-	addu	$t6, $t6, $v0
-	move	$a0, $t5
+	beq	$v0, $zero, rt.L318
+	beq	$v0, $t8, rt.L318
+	sll	$v0, $t6, 5
+	addu	$t5, $t5, $v0
+	move	$a0, $t6
 	jal	rt.occupancy
 	addu	$s3, $s3, $v0
 	sw	$s3, 8($s2)
-	sb	$zero, 29($t6)
-	bne	$v0, $zero, rt.L325
-	move	$a0, $t5
+	sb	$zero, 29($t5)
+	bne	$v0, $zero, rt.L320
+	move	$a0, $t6
 	jal	rt.free_block
-rt.L323:
-	addiu	$t5, $t5, -1
-	b	rt.L321
-rt.L325:
+rt.L318:
+	addiu	$t6, $t6, -1
+	b	rt.L316
+rt.L320:
 	lbu	$v1, 0($s4)
-	bne	$v1, $t9, rt.L345
+	bne	$v1, $t9, rt.L340
 	move	$a1, $zero
 	move	$t3, $zero
 	li	$t4, 1
-	b	rt.L326
-rt.L328:
+	b	rt.L321
+rt.L323:
 	lw	$a1, 16($sp)
-	move	$a0, $t5
+	move	$a0, $t6
 	jal	rt.object_at
 	sw	$t4, 0($v0)
 	sll	$v0, $a3, 2
 	addu	$t3, $t3, $v0
 	addu	$a1, $a1, $a3
-rt.L326:
+rt.L321:
 	sw	$a1, 16($sp)
 	addiu	$a1, $sp, 16
-	move	$a0, $t5
+	move	$a0, $t6
 	jal	rt.find_hole
 	move	$a3, $v0
-	bne	$v0, $zero, rt.L328
-	sltiu	$v0, $t3, 512
 	bne	$v0, $zero, rt.L323
-	sh	$t3, 24($t6)
+	sltiu	$v0, $t3, 512
+	bne	$v0, $zero, rt.L318
+	sh	$t3, 24($t5)
 	la	$v0, rt.nursery
 	lw	$v1, 4($v0)
-	sw	$v1, 0($t6)
-	sw	$t6, 4($v0)
-	b	rt.L323
-rt.L345:
-	bne	$v1, $s1, rt.L323
-	lhu	$v1, 20($t6)
-	sll	$a0, $v1, 2
+	sw	$v1, 0($t5)
+	sw	$t5, 4($v0)
+	b	rt.L318
+rt.L340:
+	bne	$v1, $s1, rt.L318
+	lhu	$v1, 20($t5)
+	lhu	$a0, 22($t5)
+	sll	$a1, $v1, 2
+	addu	$a0, $a0, $a1
 	addu	$v0, $a0, $v0
 	sltiu	$v0, $v0, 2049
-	beq	$v0, $zero, rt.L323
+	beq	$v0, $zero, rt.L318
 	sltiu	$a0, $v1, 17
 	la	$v0, rt.size_classes
-	beq	$a0, $zero, rt.L329
-rt.L347:
+	beq	$a0, $zero, rt.L324
+rt.L342:
 	li	$a0, 24
 	mul	$a1, $v1, $a0
 	addu	$v0, $a1, $v0
 	lw	$v1, 20($v0)
-	sw	$v1, 0($t6)
-	sw	$t6, 20($v0)
-	b	rt.L323
-rt.L329:
+	sw	$v1, 0($t5)
+	sw	$t5, 20($v0)
+	b	rt.L318
+rt.L324:
 	addiu	$v1, $v1, -1
 	clz	$a1, $v1
 	li	$a0, 29
@@ -2073,26 +2073,26 @@ rt.L329:
 	subu	$a0, $a0, $a1
 	sll	$a0, $a0, 2
 	addu	$v1, $v1, $a0
-	b	rt.L347
-rt.L334:
+	b	rt.L342
+rt.L329:
 	addu	$a1, $s4, $v0
 	lbu	$a1, 0($a1)
 	sltiu	$a1, $a1, 1
 	subu	$v1, $v1, $a1
 	addiu	$v0, $v0, 1
-	b	rt.L332
-rt.L336:
+	b	rt.L327
+rt.L331:
 	move	$v1, $v0
 	addiu	$v0, $v0, 1
-	beq	$v1, $a0, rt.L343
+	beq	$v1, $a0, rt.L338
 	addu	$v1, $s4, $v1
 	lbu	$v1, 0($v1)
-	bne	$v1, $zero, rt.L343
+	bne	$v1, $zero, rt.L338
 	sll	$v1, $v0, 5
-	addu	$v1, $t6, $v1
+	addu	$v1, $t5, $v1
 	lbu	$v1, -6($v1)
-	bne	$v1, $zero, rt.L336
-	b	rt.L343
+	bne	$v1, $zero, rt.L331
+	b	rt.L338
 
 rt.allocate_slowly:	# 149 instructions
 	addiu	$sp, $sp, -56
@@ -2110,7 +2110,7 @@ rt.allocate_slowly:	# 149 instructions
 	move	$s1, $a1
 	la	$s7, rt.heap
 	lw	$v0, 0($s7)
-	bne	$v0, $zero, rt.L349
+	bne	$v0, $zero, rt.L344
 	lw	$v0, rt.program
 	lw	$v1, 12($v0)
 	li	$v0, 9
@@ -2118,10 +2118,10 @@ rt.allocate_slowly:	# 149 instructions
 	move	$a1, $zero
 	move	$a2, $zero
 	syscall
-	bne	$v0, $zero, rt.L350
-rt.L352:
+	bne	$v0, $zero, rt.L345
+rt.L347:
 	jal	rt.out_of_memory
-rt.L350:
+rt.L345:
 	srl	$a0, $v1, 9
 	li	$a2, 1048576
 	addiu	$a1, $a2, 1
@@ -2141,12 +2141,12 @@ rt.L350:
 	subu	$v1, $v1, $a0
 	sltiu	$a0, $v1, 2053
 	move	$a1, $zero
-	bne	$a0, $zero, rt.L351
+	bne	$a0, $zero, rt.L346
 	addiu	$v1, $v1, -2052
 	li	$a0, 2209
 	divu	$zero, $v1, $a0
 	mflo	$a1
-rt.L351:
+rt.L346:
 	sw	$v0, 32($s7)
 	addiu	$v1, $a1, 3
 	li	$a0, -4
@@ -2169,35 +2169,35 @@ rt.L351:
 	sw	$a1, 28($s7)
 	jal	rt.platform_commit
 	jal	rt.set_budget
-rt.L349:
+rt.L344:
 	srl	$s4, $s0, 11
 	lw	$v0, 4($s7)
 	sltu	$v0, $s4, $v0
-	beq	$v0, $zero, rt.L352
+	beq	$v0, $zero, rt.L347
 	li	$a2, 1
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L343
 	jal	rt.collect_minor
 	la	$s3, rt.pace
 	lw	$v0, 12($s3)
 	addu	$v0, $s0, $v0
 	lw	$v1, 16($s3)
 	sltu	$v0, $v1, $v0
-	beq	$v0, $zero, rt.L354
+	beq	$v0, $zero, rt.L349
 	li	$a0, 512
 	jal	rt.collect_full
-rt.L354:
+rt.L349:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	bne	$v0, $zero, rt.L348
+	bne	$v0, $zero, rt.L343
 	move	$s2, $zero
 	li	$s5, 512
 	li	$s6, 1536
-rt.L359:
+rt.L354:
 	jal	rt.collect_minor
 	lw	$fp, 8($s7)
 	move	$a0, $s6
@@ -2211,21 +2211,21 @@ rt.L359:
 	addu	$v0, $v0, $s4
 	lw	$v1, 4($s7)
 	sltu	$v0, $v1, $v0
-	bne	$v0, $zero, rt.L352
-	beq	$s2, $zero, rt.L356
+	bne	$v0, $zero, rt.L347
+	beq	$s2, $zero, rt.L351
 	lw	$v0, 8($s7)
 	sltu	$fp, $v0, $fp
-	beq	$fp, $zero, rt.L357
-rt.L356:
+	beq	$fp, $zero, rt.L352
+rt.L351:
 	jal	rt.available_blocks
 	sltu	$a1, $a1, $v0
-	beq	$a1, $zero, rt.L358
+	beq	$a1, $zero, rt.L353
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L358
-rt.L348:
+	beq	$v0, $zero, rt.L353
+rt.L343:
 	lw	$ra, 52($sp)
 	lw	$fp, 48($sp)
 	lw	$s7, 44($sp)
@@ -2238,29 +2238,29 @@ rt.L348:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L357:
+rt.L352:
 	move	$a2, $zero
 	move	$a1, $s1
 	move	$a0, $s0
 	jal	rt.try_allocate
-	beq	$v0, $zero, rt.L352
-	b	rt.L348
-rt.L358:
+	beq	$v0, $zero, rt.L347
+	b	rt.L343
+rt.L353:
 	addiu	$s2, $s2, 1
-	b	rt.L359
+	b	rt.L354
 
 rt.allocate:	# 13 instructions
 	sltiu	$v0, $a0, 1025
-	beq	$v0, $zero, rt.L367
+	beq	$v0, $zero, rt.L362
 	la	$a2, tiger_state
 	lw	$v0, 0($a2)
 	lw	$v1, 4($a2)
 	subu	$v1, $v1, $v0
 	sltu	$v1, $v1, $a0
-	beq	$v1, $zero, rt.L370
-rt.L367:
+	beq	$v1, $zero, rt.L365
+rt.L362:
 	j	rt.allocate_slowly
-rt.L370:
+rt.L365:
 	addu	$a0, $v0, $a0
 	sw	$a0, 0($a2)
 	jr	$ra
@@ -2277,9 +2277,9 @@ rt.new_array:	# 43 instructions
 	divu	$zero, $v0, $a2
 	mflo	$v0
 	sltu	$v0, $v0, $a1
-	beq	$v0, $zero, rt.L372
+	beq	$v0, $zero, rt.L367
 	jal	rt.out_of_memory
-rt.L372:
+rt.L367:
 	move	$s3, $a0
 	move	$s2, $a1
 	move	$s1, $a3
@@ -2290,10 +2290,10 @@ rt.L372:
 	sltiu	$a1, $a3, 1
 	move	$a0, $s0
 	jal	rt.allocate
-	bne	$s1, $zero, rt.L374
+	bne	$s1, $zero, rt.L369
 	sltiu	$v1, $s0, 1025
-	bne	$v1, $zero, rt.L374
-rt.L376:
+	bne	$v1, $zero, rt.L369
+rt.L371:
 	sw	$s3, 0($v0)
 	sw	$s2, 4($v0)
 	lw	$ra, 36($sp)
@@ -2303,23 +2303,23 @@ rt.L376:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L375:
+rt.L370:
 	addiu	$s0, $s0, -8
 	addu	$v1, $v0, $s0
 	sw	$s1, 0($v1)
 	sw	$s1, 4($v1)
-rt.L374:
+rt.L369:
 	sltiu	$v1, $s0, 9
-	beq	$v1, $zero, rt.L375
-	b	rt.L376
+	beq	$v1, $zero, rt.L370
+	b	rt.L371
 
 rt.new_string:	# 18 instructions
 	addiu	$sp, $sp, -24
 	sw	$ra, 20($sp)
 	sw	$s0, 16($sp)
-	bgez	$a0, rt.L380
+	bgez	$a0, rt.L375
 	jal	rt.out_of_memory
-rt.L380:
+rt.L375:
 	move	$s0, $a0
 	addiu	$a0, $a0, 11
 	move	$a1, $zero
@@ -2373,16 +2373,16 @@ rt.string_from:	# 32 instructions
 	move	$s2, $a0
 	move	$s1, $a1
 	sltiu	$v0, $a1, 2
-	beq	$v0, $zero, rt.L385
+	beq	$v0, $zero, rt.L380
 	move	$v0, $zero
-	beq	$a1, $zero, rt.L386
+	beq	$a1, $zero, rt.L381
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L386:
+rt.L381:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L384:
+rt.L379:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s2, 24($sp)
@@ -2390,7 +2390,7 @@ rt.L384:
 	lw	$s0, 16($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L385:
+rt.L380:
 	move	$a0, $a1
 	jal	rt.new_string
 	move	$s0, $v0
@@ -2398,24 +2398,24 @@ rt.L385:
 	move	$a1, $s2
 	addiu	$a0, $v0, 8
 	jal	rt.memcpy
-	b	rt.L384
+	b	rt.L379
 
 rt.line_without_end:	# 14 instructions
-	beq	$a1, $zero, rt.L392
+	beq	$a1, $zero, rt.L387
 	addu	$v1, $a0, $a1
 	lbu	$a2, -1($v1)
 	li	$v0, 10
-	bne	$a2, $v0, rt.L392
+	bne	$a2, $v0, rt.L387
 	li	$a2, 1
 	li	$v0, 1
-	beq	$a1, $a2, rt.L393
+	beq	$a1, $a2, rt.L388
 	lbu	$v1, -2($v1)
 	xori	$v1, $v1, 0xd
 	li	$v0, 2
 	movn	$v0, $a2, $v1
-rt.L393:
+rt.L388:
 	subu	$a1, $a1, $v0
-rt.L392:
+rt.L387:
 	j	rt.string_from
 
 tiger_flush:	# 1 instructions
@@ -2454,10 +2454,10 @@ tiger_print_err:	# 13 instructions
 	addiu	$a1, $a0, 8
 	li	$a0, 2
 	jal	rt.write_all
-	bne	$v0, $zero, rt.L404
+	bne	$v0, $zero, rt.L399
 	la	$a0, rt.LC7
 	jal	rt.fail
-rt.L404:
+rt.L399:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2544,15 +2544,15 @@ tiger_stack_error:	# 5 instructions
 
 tiger_shortest:	# 19 instructions
 	move	$v0, $zero
-	bltz	$a1, rt.L421
+	bltz	$a1, rt.L416
 	slt	$v1, $a2, $a1
-	bne	$v1, $zero, rt.L421
+	bne	$v1, $zero, rt.L416
 	lw	$v1, 4($a0)
 	slt	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L421
+	beq	$v1, $zero, rt.L416
 	li	$v0, 2147418112
 	ori	$v0, $v0, 0xffff
-rt.L423:
+rt.L418:
 	sll	$v1, $a1, 2
 	addu	$v1, $a0, $v1
 	lw	$v1, 8($v1)
@@ -2561,8 +2561,8 @@ rt.L423:
 	movn	$v0, $v1, $a3
 	addiu	$a1, $a1, 1
 	slt	$v1, $a2, $a1
-	beq	$v1, $zero, rt.L423
-rt.L421:
+	beq	$v1, $zero, rt.L418
+rt.L416:
 	jr	$ra
 
 tiger_remember:	# 62 instructions
@@ -2577,12 +2577,12 @@ tiger_remember:	# 62 instructions
 	lw	$v1, 20($sp)
 	subu	$v0, $v0, $v1
 	sltiu	$v1, $v0, 61
-	bne	$v1, $zero, rt.L429
+	bne	$v1, $zero, rt.L424
 	la	$a3, rt.grey
 	lw	$a2, 4($a3)
 	lw	$v1, 8($a3)
 	sltu	$v1, $a2, $v1
-	beq	$v1, $zero, rt.L429
+	beq	$v1, $zero, rt.L424
 	la	$a1, rt.heap
 	lw	$t2, 0($a1)
 	subu	$a0, $t0, $t2
@@ -2596,30 +2596,30 @@ tiger_remember:	# 62 instructions
 	sra	$v0, $v0, 2
 	srl	$v0, $v0, 4
 	sltu	$a0, $a0, $v0
-	beq	$a0, $zero, rt.L430
+	beq	$a0, $zero, rt.L425
 	lw	$v0, 0($t1)
 	subu	$v0, $v0, $t2
 	srl	$v0, $v0, 11
 	lw	$v1, 4($a1)
 	sltu	$v1, $v0, $v1
-	beq	$v1, $zero, rt.L428
+	beq	$v1, $zero, rt.L423
 	lw	$v1, 32($a1)
 	addu	$v0, $v1, $v0
 	lbu	$v0, 0($v0)
 	addiu	$v0, $v0, -1
 	sltiu	$v0, $v0, 2
-	beq	$v0, $zero, rt.L428
+	beq	$v0, $zero, rt.L423
 	addiu	$v0, $a2, 4
 	sw	$v0, 4($a3)
 	addiu	$t1, $t1, 1
 	sw	$t1, 0($a2)
-rt.L428:
+rt.L423:
 	lw	$ra, 36($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L430:
+rt.L425:
 	sw	$zero, 12($v1)
-rt.L429:
+rt.L424:
 	lw	$v0, 0($t0)
 	li	$v1, -3
 	and	$v0, $v0, $v1
@@ -2673,13 +2673,13 @@ tiger_concat:	# 56 instructions
 	sw	$s1, 24($sp)
 	sw	$s0, 20($sp)
 	lw	$s2, 4($a0)
-	beq	$s2, $zero, rt.L440
+	beq	$s2, $zero, rt.L435
 	move	$s1, $a0
 	lw	$a2, 4($a1)
-	beq	$a2, $zero, rt.L443
+	beq	$a2, $zero, rt.L438
 	addu	$s3, $s2, $a2
 	sltiu	$v0, $s3, 512
-	beq	$v0, $zero, rt.L441
+	beq	$v0, $zero, rt.L436
 	addiu	$v0, $s3, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2688,8 +2688,8 @@ tiger_concat:	# 56 instructions
 	lw	$v1, 4($a0)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L442
-rt.L441:
+	beq	$v1, $zero, rt.L437
+rt.L436:
 	move	$a0, $s1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2698,7 +2698,7 @@ rt.L441:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	j	rt.concat_slowly
-rt.L442:
+rt.L437:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a0)
 	addiu	$a0, $s2, 8
@@ -2712,7 +2712,7 @@ rt.L442:
 	sw	$zero, 0($s0)
 	sw	$s3, 4($s0)
 	move	$a1, $s0
-rt.L440:
+rt.L435:
 	move	$v0, $a1
 	lw	$ra, 36($sp)
 	lw	$s3, 32($sp)
@@ -2721,9 +2721,9 @@ rt.L440:
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 40
 	jr	$ra
-rt.L443:
+rt.L438:
 	move	$a1, $a0
-	b	rt.L440
+	b	rt.L435
 
 tiger_substring:	# 53 instructions
 	addiu	$sp, $sp, -32
@@ -2735,27 +2735,27 @@ tiger_substring:	# 53 instructions
 	addiu	$a0, $a0, 8
 	addu	$a0, $a0, $a1
 	sltiu	$v0, $a2, 2
-	beq	$v0, $zero, rt.L449
+	beq	$v0, $zero, rt.L444
 	move	$v0, $zero
-	beq	$a2, $zero, rt.L450
+	beq	$a2, $zero, rt.L445
 	lbu	$v0, 0($a0)
 	addiu	$v0, $v0, 1
-rt.L450:
+rt.L445:
 	sll	$v0, $v0, 4
 	la	$s0, tiger_chars
 	addu	$s0, $s0, $v0
-rt.L451:
+rt.L446:
 	move	$v0, $s0
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	jr	$ra
-rt.L449:
+rt.L444:
 	lw	$v0, 4($s0)
-	beq	$v0, $a2, rt.L451
+	beq	$v0, $a2, rt.L446
 	sltiu	$v0, $a2, 512
-	beq	$v0, $zero, rt.L452
+	beq	$v0, $zero, rt.L447
 	addiu	$v0, $a2, 11
 	li	$v1, -4
 	and	$v0, $v0, $v1
@@ -2764,15 +2764,15 @@ rt.L449:
 	lw	$v1, 4($a1)
 	subu	$v1, $v1, $s0
 	sltu	$v1, $v1, $v0
-	beq	$v1, $zero, rt.L453
-rt.L452:
+	beq	$v1, $zero, rt.L448
+rt.L447:
 	move	$a1, $s1
 	lw	$ra, 28($sp)
 	lw	$s1, 24($sp)
 	lw	$s0, 20($sp)
 	addiu	$sp, $sp, 32
 	j	rt.string_from
-rt.L453:
+rt.L448:
 	addu	$v0, $s0, $v0
 	sw	$v0, 0($a1)
 	move	$a1, $a0
@@ -2780,11 +2780,11 @@ rt.L453:
 	jal	rt.copy_reaching_back
 	sw	$zero, 0($s0)
 	sw	$s1, 4($s0)
-	b	rt.L451
+	b	rt.L446
 
 tiger_string_equal:	# 64 instructions
 	li	$v0, 1
-	beq	$a0, $a1, rt.L465
+	beq	$a0, $a1, rt.L460
 	addiu	$sp, $sp, -56
 	sw	$ra, 52($sp)
 	sw	$s5, 48($sp)
@@ -2797,10 +2797,10 @@ tiger_string_equal:	# 64 instructions
 	move	$s0, $a1
 	lw	$s3, 4($a0)
 	lw	$v0, 4($a1)
-	beq	$s3, $v0, rt.L459
-rt.L461:
+	beq	$s3, $v0, rt.L454
+rt.L456:
 	move	$v0, $zero
-rt.L457:
+rt.L452:
 	lw	$ra, 52($sp)
 	lw	$s5, 48($sp)
 	lw	$s4, 44($sp)
@@ -2810,12 +2810,12 @@ rt.L457:
 	lw	$s0, 28($sp)
 	addiu	$sp, $sp, 56
 	jr	$ra
-rt.L459:
+rt.L454:
 	move	$s2, $zero
-rt.L460:
+rt.L455:
 	addiu	$s2, $s2, 8
 	sltu	$v0, $s2, $s3
-	bne	$v0, $zero, rt.L462
+	bne	$v0, $zero, rt.L457
 	addiu	$s4, $s3, -8
 	li	$a2, 8
 	addu	$a1, $s1, $s3
@@ -2834,8 +2834,8 @@ rt.L460:
 	xor	$v1, $v1, $s1
 	or	$v0, $v0, $v1
 	sltiu	$v0, $v0, 1
-	b	rt.L457
-rt.L462:
+	b	rt.L452
+rt.L457:
 	li	$a2, 8
 	addu	$a1, $s1, $s2
 	addiu	$a0, $sp, 16
@@ -2848,10 +2848,10 @@ rt.L462:
 	jal	rt.memcpy
 	lw	$v1, 16($sp)
 	lw	$v0, 20($sp)
-	bne	$v1, $s5, rt.L461
-	beq	$v0, $s4, rt.L460
-	b	rt.L461
-rt.L465:
+	bne	$v1, $s5, rt.L456
+	beq	$v0, $s4, rt.L455
+	b	rt.L456
+rt.L460:
 	jr	$ra
 
 tiger_string_compare:	# 39 instructions
@@ -2861,22 +2861,22 @@ tiger_string_compare:	# 39 instructions
 	move	$t1, $t0
 	movz	$t1, $a3, $v0
 	li	$v0, 8
-rt.L469:
+rt.L464:
 	addiu	$t2, $v0, -8
 	sltu	$v1, $t2, $t1
-	bne	$v1, $zero, rt.L472
-rt.L470:
+	bne	$v1, $zero, rt.L467
+rt.L465:
 	slt	$v0, $t0, $a3
 	slt	$a3, $a3, $t0
 	subu	$v0, $v0, $a3
 	jr	$ra
-rt.L472:
+rt.L467:
 	addu	$v1, $a0, $v0
 	lw	$v1, 0($v1)
 	addiu	$v0, $v0, 4
 	addu	$a2, $a1, $v0
 	lw	$a2, -4($a2)
-	beq	$v1, $a2, rt.L469
+	beq	$v1, $a2, rt.L464
 	xor	$v1, $v1, $a2
 	subu	$v0, $zero, $v1
 	and	$v1, $v1, $v0
@@ -2886,7 +2886,7 @@ rt.L472:
 	srl	$v1, $v1, 3
 	addu	$v1, $v1, $t2
 	sltu	$t1, $v1, $t1
-	beq	$t1, $zero, rt.L470
+	beq	$t1, $zero, rt.L465
 	addu	$a0, $a0, $v1
 	addu	$a1, $a1, $v1
 	lbu	$v1, 8($a0)
@@ -2903,13 +2903,13 @@ tiger_get_byte:	# 16 instructions
 	jal	rt.fill_input
 	move	$v1, $v0
 	li	$v0, -1
-	beq	$v1, $zero, rt.L475
+	beq	$v1, $zero, rt.L470
 	la	$v1, tiger_state
 	lw	$v0, 16($v1)
 	addiu	$a0, $v0, 1
 	sw	$a0, 16($v1)
 	lbu	$v0, 0($v0)
-rt.L475:
+rt.L470:
 	lw	$ra, 20($sp)
 	addiu	$sp, $sp, 24
 	jr	$ra
@@ -2933,33 +2933,33 @@ tiger_getline:	# 78 instructions
 	li	$s5, 10
 	li	$s6, 2147418112
 	ori	$s6, $s6, 0xffff
-rt.L481:
+rt.L476:
 	jal	rt.fill_input
-	bne	$v0, $zero, rt.L487
+	bne	$v0, $zero, rt.L482
 	move	$s0, $s1
-rt.L486:
+rt.L481:
 	move	$a1, $s0
 	move	$a0, $s3
-	b	rt.L490
-rt.L487:
+	b	rt.L485
+rt.L482:
 	lw	$fp, 16($s4)
 	lw	$a0, 20($s4)
 	move	$v1, $fp
-rt.L483:
+rt.L478:
 	sltu	$v0, $v1, $a0
-	beq	$v0, $zero, rt.L482
+	beq	$v0, $zero, rt.L477
 	addiu	$v1, $v1, 1
 	lbu	$v0, -1($v1)
-	bne	$v0, $s5, rt.L483
-rt.L482:
+	bne	$v0, $s5, rt.L478
+rt.L477:
 	sw	$v1, 16($s4)
 	subu	$a3, $v1, $fp
 	lbu	$s7, -1($v1)
-	bne	$s7, $s5, rt.L484
-	bne	$s1, $zero, rt.L484
+	bne	$s7, $s5, rt.L479
+	bne	$s1, $zero, rt.L479
 	move	$a1, $a3
 	move	$a0, $fp
-rt.L490:
+rt.L485:
 	lw	$ra, 60($sp)
 	lw	$fp, 56($sp)
 	lw	$s7, 52($sp)
@@ -2972,10 +2972,10 @@ rt.L490:
 	lw	$s0, 24($sp)
 	addiu	$sp, $sp, 64
 	j	rt.line_without_end
-rt.L484:
+rt.L479:
 	addu	$s0, $s1, $a3
 	sltu	$v0, $s2, $s0
-	beq	$v0, $zero, rt.L485
+	beq	$v0, $zero, rt.L480
 	sw	$a3, 16($sp)
 	sll	$a0, $s2, 1
 	li	$v0, -2147483648
@@ -2991,14 +2991,14 @@ rt.L484:
 	jal	rt.memcpy
 	move	$s3, $v0
 	lw	$a3, 16($sp)
-rt.L485:
+rt.L480:
 	move	$a2, $a3
 	move	$a1, $fp
 	addu	$a0, $s3, $s1
 	jal	rt.memcpy
-	beq	$s7, $s5, rt.L486
+	beq	$s7, $s5, rt.L481
 	move	$s1, $s0
-	b	rt.L481
+	b	rt.L476
 
 tiger_exit:	# 4 instructions
 	addiu	$sp, $sp, -24
@@ -3014,26 +3014,26 @@ rt.memcpy:	# 24 instructions
 	addu	$a3, $a0, $a2
 	move	$a0, $a1
 	move	$v1, $v0
-rt.L494:
-	bne	$v1, $a3, rt.L495
+rt.L489:
+	bne	$v1, $a3, rt.L490
 	addu	$a1, $a1, $a2
-rt.L496:
-	bne	$a3, $t1, rt.L497
+rt.L491:
+	bne	$a3, $t1, rt.L492
 	jr	$ra
-rt.L495:
+rt.L490:
 	lwl	$t0, 3($a0)
 	lwr	$t0, 0($a0)
 	swl	$t0, 3($v1)
 	swr	$t0, 0($v1)
 	addiu	$v1, $v1, 4
 	addiu	$a0, $a0, 4
-	b	rt.L494
-rt.L497:
+	b	rt.L489
+rt.L492:
 	addiu	$a1, $a1, 1
 	addiu	$a3, $a3, 1
 	lbu	$v1, -1($a1)
 	sb	$v1, -1($a3)
-	b	rt.L496
+	b	rt.L491
 
 rt.memset:	# 11 instructions
 	move	$v0, $a0
@@ -3041,13 +3041,13 @@ rt.memset:	# 11 instructions
 	and	$a2, $a2, $v1
 	addu	$a2, $a0, $a2
 	move	$v1, $a0
-rt.L499:
-	bne	$v1, $a2, rt.L500
+rt.L494:
+	bne	$v1, $a2, rt.L495
 	jr	$ra
-rt.L500:
+rt.L495:
 	sw	$a1, 0($v1)
 	addiu	$v1, $v1, 4
-	b	rt.L499
+	b	rt.L494
 
 tiger_start:	# 30 instructions
 	addiu	$sp, $sp, -24

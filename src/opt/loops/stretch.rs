@@ -44,13 +44,24 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
 /// Whether it only finishes the work of a vector loop.
 fn is_remainder(function: &Function, nest: &Nest, shape: Shape) -> bool {
     let mut before = nest.flow.predecessors[shape.entry.from].iter();
-    before.any(|edge| function.blocks[edge.from].instrs.iter().any(|instr| instr.op == Op::EndVectors))
+    before.any(|edge| {
+        function.blocks[edge.from].instrs.iter().any(|instr| instr.op == Op::EndVectors)
+    })
 }
 
-fn stretch(function: &mut Function, shape: Shape, mut induction: Induction, globals: &Globals) -> Option<()> {
+fn stretch(
+    function: &mut Function,
+    shape: Shape,
+    mut induction: Induction,
+    globals: &Globals,
+) -> Option<()> {
     let body = function.blocks[shape.header].clone();
-    let (start, nexts) = (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
-    let counter = body.phis.iter().position(|&phi| matches!(induction.of(phi.into()), Linear(Some(1 | -1))))?;
+    let (start, nexts) =
+        (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
+    let counter = body
+        .phis
+        .iter()
+        .position(|&phi| matches!(induction.of(phi.into()), Linear(Some(1 | -1))))?;
     let (again, span) = (function.condition_on(shape.back)?, body.exit.span);
     let mut guards = Guards::new(std::mem::take(&mut function.temps), span);
     let end = induction.last_trip(again, &mut guards).map(|last_trip| {
@@ -65,25 +76,35 @@ fn stretch(function: &mut Function, shape: Shape, mut induction: Induction, glob
     let mut first_trip: FxHashMap<Operand, Operand> = FxHashMap::default();
     let mut instrs = Vec::new();
     for trip in 0..TRIPS {
-        let mut values: FxHashMap<Operand, Operand> = body.phis.iter().map(|&phi| phi.into()).zip(carried).collect();
+        let mut values: FxHashMap<Operand, Operand> =
+            body.phis.iter().map(|&phi| phi.into()).zip(carried).collect();
         for instr in &body.instrs {
             let (mut op, dst) = (instr.op.clone(), instr.result().map(|dst| function.twin(dst)));
             op.operands_mut(|operand| *operand = *values.get(operand).unwrap_or(operand));
             // A neighbouring element is the first trip's, at another offset.
-            if let (Op::Load(copy) | Op::Store(copy, _), Some(address)) = (&mut op, instr.op.address())
+            if let (Op::Load(copy) | Op::Store(copy, _), Some(address)) =
+                (&mut op, instr.op.address())
                 && let Linear(Some(stride @ (1 | -1))) = induction.of(address.index)
             {
                 copy.index = *first_trip.entry(address.index).or_insert(copy.index);
                 copy.offset += trip * stride * globals.size_of(address.place);
             }
-            values.extend(instr.result().zip(dst).map(|(old, new)| (Operand::Temp(old), Operand::Temp(new))));
+            values.extend(
+                instr.result().zip(dst).map(|(old, new)| (Operand::Temp(old), Operand::Temp(new))),
+            );
             instrs.push(Instr { dst: dst.into(), ..Instr::effect(op, instr.span) });
         }
         carried = nexts.iter().map(|next| *values.get(next).unwrap_or(next)).collect();
     }
-    let (header, again) = (function.blocks.next_key(), Condition::new(carried[counter], RelOp::Ne, end?));
+    let (header, again) =
+        (function.blocks.next_key(), Condition::new(carried[counter], RelOp::Ne, end?));
     let [round, on] = [header, shape.header].map(|to| Edge { to, args: carried.clone() });
-    function.blocks.push(BlockData { phis, instrs, exit: Exit::branch(again, round, on, span), cold: false });
+    function.blocks.push(BlockData {
+        phis,
+        instrs,
+        exit: Exit::branch(again, round, on, span),
+        cold: false,
+    });
     function.blocks[before].exit = Exit::jump(Edge { to: header, ..start }, span);
     Some(())
 }
