@@ -50,11 +50,11 @@ impl Visitor for Findings {
         }
         match *op {
             Op::Store(address, value) => self.flow(known, value, Slot::Place(address.place)),
-            Op::Call(Callee::Runtime(Runtime::NewArray(place)), ref args) => {
-                // An empty array often stands in for rows that are yet to be made.
-                if args[0] != Operand::Const(0) {
-                    self.flow(known, args[1], Slot::Place(place));
-                }
+            // An empty array often stands in for rows that are yet to be made.
+            Op::Call(Callee::Runtime(Runtime::NewArray(place)), ref args)
+                if args[0] != 0.into() =>
+            {
+                self.flow(known, args[1], Slot::Place(place));
             }
             Op::Call(Callee::Function(id), ref args) => self.arguments(known, id, args),
             Op::New(record, ref values) => {
