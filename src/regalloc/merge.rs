@@ -13,11 +13,10 @@ use crate::tac::Table;
 /// The most instructions that are renamed for one copy.
 const LONGEST: usize = 12;
 
-/// Positions in the function, counting from 1.
 #[derive(Clone, Copy, Default)]
 struct Mentions {
+    /// The position of the first in the function, counting from 1; or 0 until it is reached.
     first: usize,
-
     /// How many are still to come.
     left: u32,
     /// How many instructions give it a wholly new value.

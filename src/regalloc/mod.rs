@@ -3,6 +3,10 @@
 //! Each round finds what is live, builds the interference graph and colours it. Temps that get no
 //! colour are rewritten to live in memory, and the next round starts on the new code.
 //!
+//! The book's algorithm is `liveness`, `graph`, `colour` and `spill`. For faster code, `split`,
+//! `runs` and `early` cut live ranges into pieces. For faster compiles of large functions, `merge`,
+//! `intervals`, `pressure` and `patch` take short cuts.
+//!
 //! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
 
 pub mod backtracking;
@@ -110,8 +114,8 @@ pub fn allocate_with<I: Instruction>(
     if size >= LARGE {
         merge::merge_local_copies(function, palette);
     }
-    // Liveness itself is quadratic until the crowd has gone.
     let mut spiller = Spiller::default();
+    // First, because liveness itself is quadratic until the crowd has gone.
     spill_crowd(function, &mut spiller);
     let early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
     let mut liveness = Liveness::new(function);

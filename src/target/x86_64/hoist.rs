@@ -40,8 +40,14 @@ pub fn hoist_short_arms(function: &mut Function<Abstract>) {
                     .iter()
                     .all(|line| (effect(&line.instr).1 & (taken | live_in[other])).is_empty())
         };
-        if let Some((arm, _)) = [(yes, no), (no, yes)].into_iter().find(fits) {
+        if let Some((arm, other)) = [(yes, no), (no, yes)].into_iter().find(fits) {
             let moves = std::mem::take(&mut function.blocks[arm].lines);
+            // The other arm often starts with the very same moves.
+            let rest = &mut function.blocks[other].lines;
+            let start = rest.iter().take(moves.len()).map(|line| line.instr);
+            if predecessors[other].len() == 1 && start.eq(moves.iter().map(|line| line.instr)) {
+                rest.drain(..moves.len());
+            }
             let lines = &mut function.blocks[block].lines;
             lines.splice(lines.len() - 2..lines.len() - 2, moves);
         }
