@@ -57,7 +57,6 @@ passes! {
     REGROUP = "regroup", Local(loops::regroup::run), "brings the invariant terms of a sum together";
     UNROLL = "unroll", Local(loops::unroll::run), "writes out loops of a few known trips";
     STRETCH = "stretch", Local(loops::stretch::run), "does four trips of a tiny loop between tests";
-    CARRY = "carry", Function(loops::carry::run), "hands a stored element to the next trip in a temp";
     CLEAN = "clean", Local(branches::clean::run), "";
     CLEAN_LAST = "clean", Local(branches::clean::run_last), "";
     DEAD = "dead", Local(scalar::dead::run), "";
@@ -100,8 +99,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     UNROLL, TIDY, REGISTERS, PROVE_WITHIN, CLEAN, EXPLAIN,
     // These hide what ranges rely on, so they follow the last proof.
     COUNTER, DIVIDE, REGROUP, HOIST, TIDY,
-    // A value that goes from one trip to the next would keep a loop from being vectorised.
-    VECTORISE, CARRY, STRETCH, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
+    VECTORISE, STRETCH, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

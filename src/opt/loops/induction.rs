@@ -6,7 +6,7 @@ use super::guards::Guards;
 use super::shape::{Nest, Shape};
 use crate::ir::{BinOp, RelOp, Temp};
 use crate::opt::analysis::Definitions;
-use crate::tac::{BlockData, Condition, Function, Op, Operand};
+use crate::tac::{Condition, Function, Op, Operand};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evolution {
@@ -85,12 +85,6 @@ impl Induction {
 
     pub fn fix(&mut self, temp: Temp, value: Operand) {
         self.rules.insert(temp, Rule::Fixed(value));
-    }
-
-    pub fn note_all(&mut self, body: &BlockData) {
-        for instr in &body.instrs {
-            instr.result().into_iter().for_each(|dst| self.note(dst, &instr.op));
-        }
     }
 
     /// Looks at the next instruction of the body.

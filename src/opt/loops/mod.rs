@@ -1,6 +1,6 @@
 //! Loop optimisations (chapter 18).
 
-pub mod carry;
+mod counted;
 pub mod counter;
 mod guards;
 pub mod hoist;

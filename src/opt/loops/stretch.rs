@@ -1,14 +1,11 @@
 //! Does four trips of a tiny counted loop between one test and the next (section 18.5).
-//!
-//! The stretched loop goes in front of the plain one, and leaves it the last one to four trips.
 
 use rustc_hash::FxHashMap;
 
-use super::guards::Guards;
+use super::counted::Counted;
 use super::induction::Evolution::Linear;
-use super::induction::Induction;
 use super::shape::{Nest, Shape};
-use crate::ir::{BinOp, Globals, Kind, RelOp, Temp};
+use crate::ir::{Globals, Kind, RelOp, Temp};
 use crate::opt::Context;
 use crate::opt::analysis::Definitions;
 use crate::tac::{Block, BlockData, Condition, Edge, Exit, Function, Instr, Op, Operand};
@@ -32,9 +29,8 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
         let data = &function.blocks[shape.header];
         let has_vectors = data.definitions().any(|temp| function.temps[temp].kind == Kind::Vector);
         if is_tiny((shape.header, data)) && !has_vectors && !is_remainder(function, &nest, shape) {
-            let mut induction = Induction::new(function, &nest, shape, &definitions);
-            induction.note_all(data);
-            stretch(function, shape, induction, globals);
+            let counted = Counted::new(function, &nest, shape, &definitions);
+            counted.and_then(|counted| stretch(function, counted, globals));
         }
     }
     function.reorder();
@@ -49,28 +45,10 @@ fn is_remainder(function: &Function, nest: &Nest, shape: Shape) -> bool {
     })
 }
 
-fn stretch(
-    function: &mut Function,
-    shape: Shape,
-    mut induction: Induction,
-    globals: &Globals,
-) -> Option<()> {
-    let body = function.blocks[shape.header].clone();
-    let (start, nexts) =
-        (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
-    let counter = body
-        .phis
-        .iter()
-        .position(|&phi| matches!(induction.of(phi.into()), Linear(Some(1 | -1))))?;
-    let (again, span) = (function.condition_on(shape.back)?, body.exit.span);
-    let mut guards = Guards::new(std::mem::take(&mut function.temps), span);
-    let end = induction.last_trip(again, &mut guards).map(|last_trip| {
-        guards.require(last_trip, RelOp::UGe, TRIPS);
-        let trips = guards.binary(BinOp::And, last_trip, -TRIPS);
-        induction.on_trip(body.phis[counter].into(), trips, &mut guards)
-    });
-    let before = guards.finish(function, end.map(|_| (shape.entry.from, start.clone())))?;
-
+fn stretch(function: &mut Function, mut counted: Counted, globals: &Globals) -> Option<()> {
+    let (before, end) = counted.guard(function, TRIPS, |_, _, _| Some(()))?;
+    let (span, Counted { body, start, nexts, induction, counter, .. }) =
+        (counted.body.exit.span, counted);
     let phis: Vec<Temp> = body.phis.iter().map(|&phi| function.twin(phi)).collect();
     let mut carried: Vec<Operand> = phis.iter().map(|&phi| phi.into()).collect();
     let mut first_trip: FxHashMap<Operand, Operand> = FxHashMap::default();
@@ -97,8 +75,8 @@ fn stretch(
         carried = nexts.iter().map(|next| *values.get(next).unwrap_or(next)).collect();
     }
     let (header, again) =
-        (function.blocks.next_key(), Condition::new(carried[counter], RelOp::Ne, end?));
-    let [round, on] = [header, shape.header].map(|to| Edge { to, args: carried.clone() });
+        (function.blocks.next_key(), Condition::new(carried[counter], RelOp::Ne, end));
+    let [round, on] = [header, start.to].map(|to| Edge { to, args: carried.clone() });
     function.blocks.push(BlockData {
         phis,
         instrs,

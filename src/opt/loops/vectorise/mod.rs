@@ -1,17 +1,16 @@
 //! Runs a counted loop of one block [`LANES`] trips at a time, where the processor can.
 //!
-//! The vector loop goes in front of the scalar one and always leaves it the last trip, so the code
-//! after the loop sees no change. Guards send arrays that overlap too closely to the scalar loop.
+//! Guards send arrays that overlap too closely to the scalar loop.
 
 mod overlap;
 mod widen;
 
 use self::overlap::guard_overlaps;
 use self::widen::Widener;
-use super::guards::Guards;
+use super::counted::Counted;
 use super::induction::Evolution::{Fixed, Linear};
 use super::induction::Induction;
-use super::shape::{Nest, Shape};
+use super::shape::Nest;
 use crate::ir::{BinOp, Globals, Home, Kind, LANES, RelOp, Temp};
 use crate::opt::Context;
 use crate::opt::analysis::Definitions;
@@ -33,13 +32,12 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
     let Some(nest) = Nest::prepare(function) else { return false };
     let definitions = Definitions::new(function);
     for &shape in &nest.shapes {
-        if shape.back.from == shape.header && is_candidate(&function.blocks[shape.header]) {
-            let mut induction = Induction::new(function, &nest, shape, &definitions);
-            induction.note_all(&function.blocks[shape.header]);
+        if is_candidate(&function.blocks[shape.header])
+            && let Some(counted) = Counted::new(function, &nest, shape, &definitions)
+            && vectorise(function, counted, globals).is_some()
+        {
             let span = function.blocks[shape.header].exit.span;
-            if vectorise(function, shape, induction, globals).is_some() {
-                context.remark(span, || format!("this loop runs {LANES} trips at a time"));
-            }
+            context.remark(span, || format!("this loop runs {LANES} trips at a time"));
         }
     }
     function.reorder();
@@ -56,15 +54,8 @@ fn has_vector_form(instr: &Instr) -> bool {
     }
 }
 
-fn vectorise(
-    function: &mut Function,
-    shape: Shape,
-    mut induction: Induction,
-    globals: &Globals,
-) -> Option<()> {
-    let body = function.blocks[shape.header].clone();
-    let (start, nexts) =
-        (function.edge(shape.entry).clone(), function.edge(shape.back).args.clone());
+fn vectorise(function: &mut Function, mut counted: Counted, globals: &Globals) -> Option<()> {
+    let Counted { body, nexts, induction, .. } = &counted;
     let is_int = |operand| function.kind(operand) == Kind::Int;
     let all_ints = body.definitions().all(|temp| is_int(temp.into()))
         && body.instrs.iter().all(|instr| match instr.op {
@@ -72,37 +63,35 @@ fn vectorise(
             Op::Store(address, _) => globals.width(address.place).kind() == Kind::Int,
             _ => true,
         });
-    let direction = direction(&body, &induction, globals).filter(|_| all_ints)?;
-    let carried =
-        body.phis.iter().zip(&nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
-            Linear(stride) => stride.map(Carried::Counter),
-            _ => reduction(&body, phi, next).map(Carried::Total),
-        });
-    let carried: Vec<Carried> = carried.collect::<Option<_>>()?;
-    let counter = carried.iter().position(|kind| matches!(kind, Carried::Counter(1 | -1)))?;
-    let again = function.condition_on(shape.back)?;
-
-    let span = body.exit.span;
-    let mut guards = Guards::new(std::mem::take(&mut function.temps), span);
-    let has_vectors = guards.compute(Kind::Int, Op::HasVectors);
-    let end = induction.last_trip(again, &mut guards).and_then(|last_trip| {
-        guards.require(last_trip, RelOp::UGe, LANES);
-        guards.require(has_vectors, RelOp::Ne, 0);
-        guard_overlaps(&body, &mut induction, &mut guards, (direction, last_trip), globals)?;
-        let trips = guards.binary(BinOp::And, last_trip, -LANES);
-        Some(induction.on_trip(body.phis[counter].into(), trips, &mut guards))
+    let direction = direction(body, induction, globals).filter(|_| all_ints)?;
+    let carried = body.phis.iter().zip(nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
+        Linear(stride) => stride.map(Carried::Counter),
+        _ => reduction(body, phi, next).map(Carried::Total),
     });
-    let before = guards.finish(function, end.map(|_| (shape.entry.from, start.clone())))?;
+    let carried: Vec<Carried> = carried.collect::<Option<_>>()?;
+    let (before, end) = counted.guard(function, LANES, |counted, guards, last_trip| {
+        let has_vectors = guards.compute(Kind::Int, Op::HasVectors);
+        guards.require(has_vectors, RelOp::Ne, 0);
+        guard_overlaps(
+            &counted.body,
+            &mut counted.induction,
+            guards,
+            (direction, last_trip),
+            globals,
+        )
+    })?;
 
+    let (span, Counted { body, start, nexts, induction, counter, .. }) =
+        (counted.body.exit.span, counted);
     let mut widener = Widener::new(function, globals, induction, direction, span);
     let (phis, firsts) = widener.enter(&body.phis, &carried, &start.args);
     body.instrs.iter().for_each(|instr| widener.instr(instr));
     let (nexts, results) = widener.leave(&phis, &carried, &start.args, &nexts);
     let [set_up, instrs, wind_up] = widener.parts;
-    let exit = Exit::jump(Edge { to: shape.header, args: results }, span);
+    let exit = Exit::jump(Edge { to: start.to, args: results }, span);
     let after = function.blocks.push(BlockData { instrs: wind_up, exit, ..BlockData::default() });
     let (header, again) =
-        (function.blocks.next_key(), Condition::new(nexts[counter], RelOp::Ne, end?));
+        (function.blocks.next_key(), Condition::new(nexts[counter], RelOp::Ne, end));
     let exit = Exit::branch(again, Edge { to: header, args: nexts }, after.into(), span);
     function.blocks.push(BlockData { phis, instrs, exit, cold: false });
     function.blocks[before].instrs.extend(set_up);
