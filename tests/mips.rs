@@ -3,6 +3,9 @@
 
 mod common;
 
+#[path = "common/interrupt.rs"]
+mod interrupt;
+
 use std::fs;
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
@@ -198,6 +201,7 @@ fn a_missing_tool_is_named_with_its_package() {
 fn stopping_a_run_stops_spim_and_keeps_what_was_printed() {
     need_tools!();
     let program = source(r#"(print("started\n"); while 1 do ())"#);
+    interrupt::let_children_be_interrupted();
     for signal in [libc::SIGINT, libc::SIGTERM] {
         let mut command = program.shell("exec $TIGERC run p.tig --target spim");
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();

@@ -3,6 +3,9 @@
 
 mod common;
 
+#[path = "common/interrupt.rs"]
+mod interrupt;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -208,6 +211,7 @@ fn a_stopped_program_flushes_first() {
          print(concat(s, \"rest\")); while 1 do () end",
         "",
     );
+    interrupt::let_children_be_interrupted();
     for signal in [libc::SIGINT, libc::SIGTERM] {
         let mut child = program.start();
         child.stdout.as_mut().unwrap().read_exact(&mut [0; 65536]).unwrap();

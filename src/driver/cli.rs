@@ -67,8 +67,10 @@ fn misplaced_command() -> Option<String> {
     if commands().any(|command| command == first) || first == "help" {
         None
     } else if let Some(late) = commands().find(|command| rest.iter().any(|word| word == command)) {
-        (first.starts_with('-') && !words.iter().any(|word| word == "-o"))
+        (!Path::new(late).exists() && !words.iter().any(|word| word == "-o"))
             .then(|| format!("the command comes first, as in `tigerc {late} {first} ...`"))
+    } else if ["build", "compile"].contains(&first.as_str()) && !rest.is_empty() {
+        Some(format!("there is no command `{first}`; `tigerc {}` builds", rest.join(" ")))
     } else {
         let meant = closest(first, commands()).filter(|_| !Path::new(first).exists())?;
         Some(format!("there is no command or file `{first}`; did you mean `tigerc {meant}`?"))

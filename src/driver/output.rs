@@ -34,11 +34,15 @@ impl Output {
         } else if let Ok(existing) = fs::metadata(&path) {
             let name = path.display();
             ensure!(!existing.is_dir(), "{name} is a folder; name the output with -o");
-            let is_program = is_source(&existing, source)
-                || fs::canonicalize(&path)?.extension().is_some_and(|ending| ending == "tig");
+            let is_program =
+                is_source(&existing, source) || ends_in(&fs::canonicalize(&path)?, &["tig"]);
             let refusal = format!("the output would overwrite the program {name}; use another -o");
             ensure!(!(existing.is_file() && is_program), refusal);
         }
+        let name = path.display();
+        ensure!(!ends_in(&path, &["tig"]), "{name} is a name for a program; use another -o");
+        let is_text = executable && ends_in(&path, &["s", "asm", "ll"]);
+        ensure!(!is_text, "{name} would hold an executable; add -S to write assembly");
         Ok(Self { path, executable })
     }
 
@@ -59,6 +63,9 @@ impl Output {
         };
         let mode = Permissions::from_mode(if self.executable { 0o777 } else { 0o666 });
         let folder = path.parent().unwrap_or(&path);
+        if !folder.is_dir() {
+            return Err(io::Error::other("its folder does not exist"));
+        }
         // The library's messages name the temporary file, which would only puzzle.
         let file = tempfile::Builder::new().prefix(".tigerc").permissions(mode).tempfile_in(folder);
         let file = file.map_err(|error| error.kind())?;
@@ -71,8 +78,17 @@ impl Output {
 fn default_path(source: &Path, extension: Option<&str>) -> PathBuf {
     let stem = source.file_stem().filter(|_| source != "-").unwrap_or("tiger_out".as_ref());
     let mut path = Path::new(".").join(stem);
+    // Notepad and browsers save `prog.tig` as `prog.tig.txt`.
+    if ends_in(&path, &["tig"]) {
+        path.set_extension("");
+    }
     path.add_extension(extension.unwrap_or(""));
     path
+}
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
 }
 
 fn is_source(file: &Metadata, source: &Path) -> bool {

@@ -88,7 +88,7 @@ pub fn find_cases(paths: &[PathBuf]) -> Result<Vec<Case>> {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
         for entry in walk.filter_entry(shown) {
-            let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+            let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
             if entry.file_type().is_file()
                 && (entry.depth() == 0 || has_extension(entry.path(), "tig"))
             {
@@ -116,7 +116,7 @@ pub fn find_cases(paths: &[PathBuf]) -> Result<Vec<Case>> {
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found == extension)
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// The content of the file beside `source` that has another extension, if there is one.

@@ -115,6 +115,9 @@ impl Compiler {
         let exact = matches!(self, Self::Own(_));
         let end = self.true_end(run.end);
         let summary = match (end, expected) {
+            (End::Exit(0), Expectation::Rejected(None)) if exact => {
+                "accepted, but its opening comment announces an error".to_owned()
+            }
             (End::Exit(0), Expectation::Rejected(_)) => "accepted, but it is not valid".to_owned(),
             (End::Exit(0), _) => return None,
             // The shell's ways of saying that it found nothing to run.

@@ -60,6 +60,11 @@ fn judge_paths(arguments: &Arguments) -> Result<Tally> {
     }
     let cases = find_cases(&arguments.paths)?;
     ensure!(!cases.is_empty(), "found no .tig files to test");
+    let is_unrun =
+        |case: &&Case| !case.is_bare() && matches!(case.expected(), Ok(Expectation::Compiles));
+    if let unrun @ 1.. = cases.iter().filter(is_unrun).count() {
+        writeln!(io::stdout(), "{unrun} with no .out file will only be compiled; see --bless")?;
+    }
     judge_all(cases.len(), |number| {
         let case = &cases[number];
         let verdict = || {

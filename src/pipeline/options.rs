@@ -55,6 +55,7 @@ pub enum Target {
     #[value(name = "x86-64", aliases = ["x86_64", "x86"])]
     X86_64,
     /// MIPS assembly for the SPIM simulator, with its runtime inside
+    #[value(alias = "mips")]
     Spim,
     /// Linux on 32-bit little-endian MIPS
     MipsLinux,

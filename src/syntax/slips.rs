@@ -228,6 +228,8 @@ impl<'t> Reader<'t> {
             self.push(token, at);
         } else if character == '\0' {
             let error = lexical(at, "a NUL byte: this does not look like a text file");
+            // Whatever else was wrong with it no longer matters.
+            self.tokens.errors = Diagnostics::default();
             self.report(error.help("if it is UTF-16, save it as UTF-8 or with a byte-order mark"));
             self.tokens.unclosed = true;
             self.resume(self.text.len());

@@ -1,5 +1,8 @@
 //! `tigerc run` on x86-64: the program has the process, as if it were an executable.
 
+#[path = "../common/interrupt.rs"]
+mod interrupt;
+
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
@@ -36,6 +39,7 @@ fn a_signal_flushes_the_output_and_no_page_is_writable_and_executable() {
         (0..2000).map(|k| format!("function f{k}(n: int): int = n * {k} + 1\n")).collect();
     let body = r#"print_err("ready\n"); print("buffered"); while 1 do ()"#;
     let folder = Folder::with(&[("a.tig", &format!("let {functions} in {body} end"))]);
+    interrupt::let_children_be_interrupted();
     for signal in [Signal::INT, Signal::TERM] {
         let mut command = folder.command("run -O0 a.tig");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -43,6 +43,18 @@ fn a_program_is_never_overwritten() {
 }
 
 #[test]
+fn an_output_never_gets_a_misleading_name() {
+    let folder = Folder::with(&[("a.tig.txt", HELLO), ("UP.TIG", HELLO)]);
+    folder.tigerc("a.tig.txt -S -o UP.TIG").fails(1, "would overwrite the program");
+    folder.tigerc("a.tig.txt -S -o new.tig").fails(1, "is a name for a program");
+    folder.tigerc("a.tig.txt -o out.s").fails(1, "add -S");
+    folder.tigerc("a.tig.txt -S -o nowhere/a.s").fails(1, "its folder does not exist");
+    folder.tigerc("build a.tig.txt").fails(64, "`tigerc a.tig.txt` builds");
+    folder.tigerc("a.tig.txt -S").success();
+    assert_eq!(folder.names(), ["UP.TIG", "a.s", "a.tig.txt"]);
+}
+
+#[test]
 fn a_failure_leaves_the_old_output() {
     let folder = Folder::with(&[("a.tig", "1 +"), ("b.tig", HELLO), ("out", "old")]);
     folder.tigerc("a.tig -S -o out").fails(3, "error");

@@ -54,6 +54,7 @@ pub enum Stage {
     /// Where each formal and local lives (chapter 6)
     Frames,
     /// IR trees (chapter 7)
+    #[value(alias = "ir")]
     Tree,
     /// Canonical trees, without SEQ or ESEQ (chapter 8)
     Canon,

@@ -148,7 +148,10 @@ impl Request<'_> {
             if labels.clone().any(chooses) {
                 bail!("the optimiser inlined or dropped `{name}`; -O0 keeps every function");
             }
-            let guess = closest(name, labels).map(|guess| format!("; did you mean `{guess}`?"));
+            let main = (name == "main").then_some("tiger_main");
+            let guess = main
+                .or_else(|| closest(name, labels))
+                .map(|guess| format!("; did you mean `{guess}`?"));
             bail!("there is no function `{name}`{}", guess.unwrap_or_default());
         }
         Ok(chosen)

@@ -66,7 +66,7 @@ fn vectorise(function: &mut Function, mut counted: Counted, globals: &Globals) -
     let direction = direction(body, induction, globals).filter(|_| all_ints)?;
     let carried = body.phis.iter().zip(nexts).map(|(&phi, &next)| match induction.of(phi.into()) {
         Linear(stride) => stride.map(Carried::Counter),
-        _ => reduction(body, phi, next).map(Carried::Total),
+        _ => reduction(body, phi, next, nexts).map(Carried::Total),
     });
     let carried: Vec<Carried> = carried.collect::<Option<_>>()?;
     let (before, end) = counted.guard(function, LANES, |counted, guards, last_trip| {
@@ -124,7 +124,7 @@ fn direction(body: &BlockData, induction: &Induction, globals: &Globals) -> Opti
 }
 
 /// The operator, if the body uses a φ-function only to fold other values into it.
-fn reduction(body: &BlockData, phi: Temp, next: Operand) -> Option<BinOp> {
+fn reduction(body: &BlockData, phi: Temp, next: Operand, nexts: &[Operand]) -> Option<BinOp> {
     let (mut partials, mut operator) = (vec![Operand::Temp(phi)], None);
     for instr in &body.instrs {
         let is_partial = |operand: Operand| partials.contains(&operand);
@@ -142,5 +142,7 @@ fn reduction(body: &BlockData, phi: Temp, next: Operand) -> Option<BinOp> {
         }
         partials.push(instr.result()?.into());
     }
-    operator.filter(|_| partials.contains(&next))
+    // A lane holds only part of the running total, so no other total may be fed from it.
+    let carried = nexts.iter().filter(|next| partials.contains(next)).count();
+    operator.filter(|_| partials.contains(&next) && carried == 1)
 }
