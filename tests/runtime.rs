@@ -160,6 +160,14 @@ fn the_default_limits_fit_under_ulimit() {
 }
 
 #[test]
+fn the_interpreter_fits_under_ulimit() {
+    let script = "ulimit -v 1000000 && $TIGERC run --interpret p.tig";
+    Program::build(ENDLESS_RECURSION, "").run(script).fails("before", "stack overflow");
+    let doubling = "let var s := \"ab\" in print(\"before\"); while 1 do s := concat(s, s) end";
+    Program::build(doubling, "").run(script).fails("before", "out of memory");
+}
+
+#[test]
 fn lines_of_any_length_are_read() {
     let program = Program::build("for i := 1 to 7 do printiline(size(getline()))", "");
     // The first CRLF straddles the end of the input buffer.

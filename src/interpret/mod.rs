@@ -11,6 +11,8 @@ mod library;
 use std::io::{self, BufReader, Read, Write};
 use std::process::ExitCode;
 
+use rustix::process::{Resource, getrlimit};
+
 use crate::semant::Checked;
 use crate::source::Source;
 
@@ -30,7 +32,13 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: u64::MAX, depth: 5_000_000, heap: 2 << 30 }
+        // Under `ulimit -v`, these leave room for large frames and for tables that double.
+        let memory = getrlimit(Resource::As).current.map_or(usize::MAX, |bytes| bytes as usize);
+        Self {
+            steps: u64::MAX,
+            depth: 5_000_000.min(memory >> 12),
+            heap: (2 << 30).min(memory / 12),
+        }
     }
 }
 
