@@ -109,6 +109,35 @@ impl Generator {
         Some(let_in(&declarations, &format!("a[6] := 0;\n{repeat};\nshow(s); mix(i)")))
     }
 
+    /// A loop that only its own test keeps in bounds: a step known only at run time, as in a sieve,
+    /// or two counters that meet, as in a reversal.
+    pub fn self_bounded_loop(&mut self, _: u32) -> Option<String> {
+        self.needs_effects().and(self.needs_extensions())?;
+        self.buy(1500)?;
+        let (test, slip) = (self.pick(&["<", "<="]), self.risk(60).then(|| self.between(0, 3)));
+        let repeat = if self.chance(50) {
+            format!("while i {test} j do (a[i] := a[i] * 3 + step; i := i + step)")
+        } else {
+            let swap = "let var t := a[i] in a[i] := a[j]; a[j] := t + step end";
+            format!("while i {test} j do ({swap}; i := i + 1; j := j - 1)")
+        };
+        let last = match slip {
+            None => "a, 2, n - 1, 3",
+            Some(0) => "a, 0, n, 1",
+            Some(1) => "a, 0, n + 1, 1",
+            Some(2) => "a, 4, n - 1, zero - 1",
+            _ => "a, 3, n - 1, zero + 2147483647",
+        };
+        let declarations = [
+            format!("type row = array of int var n := zero + {}", self.between(6, 30)),
+            "var a := row[n] of 1".to_owned(),
+            format!("function sweep(a: row, i: int, j: int, step: int) = {repeat}"),
+        ];
+        let rounds = "for k := 1 to zero + 4 do sweep(a, k - 1, n - k, k)";
+        let body = format!("{rounds};\nsweep({last});\nfor k := 0 to n - 1 do mix(a[k])");
+        Some(let_in(&declarations.join("\n"), &body))
+    }
+
     /// Recursion that could be a loop or a tail call, but for what its calls change or still need.
     pub fn stateful_recursion(&mut self, _: u32) -> Option<String> {
         self.needs_effects().and(self.needs_extensions())?;

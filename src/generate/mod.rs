@@ -135,6 +135,7 @@ impl Generator {
             let aimed = match this.between(0, 3) {
                 0 if this.risk(80) => this.invariant_fault(0),
                 1 if this.risk(50) => this.runaway_loop(0),
+                2 if this.risk(50) => this.self_bounded_loop(0),
                 0 | 1 => this.counted_loop(1),
                 _ => this.vector_kernel(0),
             };
