@@ -131,7 +131,8 @@ fn listings_show_the_calling_convention_and_leave_zero_out_of_liveness() {
 fn an_optimised_loop_repeats_nothing() {
     let body = "let var a := ints[ord(getchar())] of 1 var n := ord(getchar())
                 in while n > 0 do (a[n] := a[n] * 1000003; n := n - 1); printi(a[0]) end";
-    let run = source(&with_lists("", body)).run("$TIGERC p.tig -S -o - --target mips-linux");
+    let run = source(&with_lists("", body))
+        .run("$TIGERC p.tig -S -o - --target mips-linux --disable stretch");
     let is_code = |line: &&str| !line.starts_with("\t#") && !line.starts_with("\t.");
     let lines: Vec<&str> = run.stdout.lines().filter(is_code).collect();
     let product = lines.iter().position(|line| line.starts_with("\tmul")).unwrap();

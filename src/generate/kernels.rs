@@ -38,9 +38,9 @@ impl Generator {
             _ => format!("let var i := high - 1 in while i >= low do ({body}; i := i - 1) end"),
         };
         let kernel = format!(
-            "let var s := {} in{}\nend",
+            "let var s := {} var t := 0 in{}\nend",
             literal(self.constant()),
-            indent(&format!("{repeat};\ns"))
+            indent(&format!("{repeat};\nmix(t); s"))
         );
         let mut declarations = vec![
             "type vector = array of int".to_owned(),
@@ -153,7 +153,7 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
             (_, 2) => format!("mod({value}, 256)"),
             _ => self.pick(&["0", "1", "128", "255"]).to_owned(),
         };
-        match self.between(0, 17) {
+        match self.between(0, 19) {
             0..7 => format!("{target} := {stored}"),
             7 => format!("if {source} {relation} {value} then {target} := {stored}"),
             8..11 => {
@@ -168,6 +168,11 @@ let_in(&names, "show(kernel()); a := w; low := low + 1; show(kernel())")
             16 => {
                 let sum = self.fit(&format!("s + {source}"));
                 format!("s := {sum}; {target} := mod(s, 10); s := s / 10")
+            }
+            // A second total, which may be fed from the first.
+            17 | 18 => {
+                let (first, term) = (self.fit(&format!("s + {source}")), self.pick(&["s", &value]));
+                format!("s := {first}; t := {}", self.fit(&format!("t + {term}")))
             }
             _ => format!("show({value})"),
         }
