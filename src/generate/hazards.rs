@@ -138,6 +138,20 @@ impl Generator {
         Some(let_in(&declarations.join("\n"), &body))
     }
 
+    /// An array of bytes, but perhaps for one element just outside their range.
+    pub fn almost_bytes(&mut self, _: u32) -> Option<String> {
+        self.needs_effects().and(self.needs_extensions())?;
+        self.buy(400)?;
+        let edge = self.pick(&["255", "256", "-1", "mod(zero - 1, 257)", "ord(cut(\"\"))"]);
+        let (fill, stored) = self.pick(&[(edge, "200"), ("0", edge), ("0", edge)]);
+        let declarations = format!("type row = array of int var a := row[zero + 9] of {fill}");
+        let steps = format!(
+            "for i := 1 to 4 do a[2 * i] := i * 60; a[zero + 3] := {stored}; \
+             for i := zero to 8 do mix(a[i])"
+        );
+        Some(let_in(&declarations, &steps))
+    }
+
     /// Recursion that could be a loop or a tail call, but for what its calls change or still need.
     pub fn stateful_recursion(&mut self, _: u32) -> Option<String> {
         self.needs_effects().and(self.needs_extensions())?;

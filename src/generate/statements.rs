@@ -97,6 +97,7 @@ const NESTED: &[Choice] = &[
     (1, Generator::sliding_overlap),
     (1, Generator::invariant_fault),
     (1, Generator::runaway_loop),
+    (1, Generator::almost_bytes),
     (1, Generator::self_bounded_loop),
     (1, Generator::stateful_recursion),
 ];
