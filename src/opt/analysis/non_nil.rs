@@ -44,6 +44,7 @@ impl NonNil {
     }
 
     /// Whether an operation could run at the end of `block` and do nothing but give a result.
+    /// `chr` could not: out of range it gives a wild pointer, and any string may be read.
     pub fn is_harmless(&self, op: &Op, block: Block, globals: &Globals, flow: &Flow) -> bool {
         match *op {
             Op::Binary(op, _, divisor) if op.divides() => {
@@ -51,9 +52,7 @@ impl NonNil {
             }
             Op::Load(address) => self.can_read(address, block, globals, flow),
             Op::Copy(_) | Op::Binary(..) | Op::Select(..) => true,
-            Op::Call(Callee::Runtime(Runtime::Chr | Runtime::Ord | Runtime::Shortest(_)), _) => {
-                true
-            }
+            Op::Call(Callee::Runtime(Runtime::Ord | Runtime::Shortest(_)), _) => true,
             _ => false,
         }
     }
