@@ -5,75 +5,68 @@
 //! instruction must appear in both, and read the same values in both. Where paths meet, two names
 //! keep one value only if they had one value on each path.
 
+mod state;
+
 use anyhow::{Result, bail, ensure};
+use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::codegen::{BlockData, Instruction, Line, Reg, Role};
 use crate::tac::{Block, Table};
+use state::{Name, Side, State, Value, Values};
 
 type Blocks<I> = Table<Block, BlockData<I>>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Side {
-    Before,
-    After,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Value {
-    Constant(u32),
-    Computed(u64),
-}
-
-/// What each name holds. A name that is missing holds nothing of use.
-type State = FxHashMap<(Side, Reg), Value>;
 
 pub fn check<I: Instruction>(before: &Blocks<I>, after: &Blocks<I>) -> Result<()> {
     let same_shape = |(a, b): (&BlockData<I>, &BlockData<I>)| a.successors == b.successors;
     ensure!(before.values().zip(after.values()).all(same_shape), "the control flow has changed");
-    let mut checker = Checker { values: 0, constants: FxHashMap::default() };
-    let relevance = Relevance::new(before, after);
+    let (mut checker, mut arrival) = (Checker::default(), State::default());
+    (0..64).map(Reg::machine).for_each(|reg| checker.define(&mut arrival, reg, reg));
+    let finished = finished_names(before, after);
+    let mut is_header: Table<Block, bool> = vec![false; before.len()].into();
+    for (block, data) in before.iter() {
+        data.successors
+            .iter()
+            .filter(|&&next| next <= block)
+            .for_each(|&next| is_header[next] = true);
+    }
+
+    // Each sweep follows the forward edges. A loop's header keeps its state for the next.
     let mut starts: Table<Block, Option<State>> = vec![None; before.len()].into();
-    let mut arrival = State::default();
-    (0..64).for_each(|number| {
-        checker.define(&mut arrival, Reg::machine(number), Reg::machine(number))
-    });
-    starts[Block::ENTRY] = Some(arrival);
-    let mut work = std::collections::BTreeSet::from([Block::ENTRY]);
-    while let Some(block) = work.pop_first() {
-        let mut state = starts[block].clone().expect("a block is visited once it has a state");
-        // States only lose facts, so a fault that shows early would show at the fixed point too.
-        if let Err(error) = checker.run(&mut state, &before[block].lines, &after[block].lines) {
-            bail!("in {block}: {error}");
-        }
-        for &next in &before[block].successors {
-            let mut state = state.clone();
-            state.retain(|&name, _| relevance.matters(name, next));
-            if starts[next].as_mut().is_none_or(|old| checker.meet(old, &state)) {
-                starts[next].get_or_insert(state);
-                work.insert(next);
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        starts[Block::ENTRY] = Some(arrival.clone());
+        for (block, data) in before.iter() {
+            let start = if is_header[block] { starts[block].clone() } else { starts[block].take() };
+            let mut state = start.expect("a forward edge leads to every block");
+            finished[block].iter().for_each(|&name| state.set(name, None));
+            // States only lose facts, so a fault that shows early would show at the fixed point too.
+            if let Err(error) = checker.run(&mut state, &data.lines, &after[block].lines) {
+                bail!("in {block}: {error}");
+            }
+            for &next in &data.successors {
+                let start = starts[next].get_or_insert_with(|| state.clone());
+                let known = (next <= block && !changed).then(|| start.measure());
+                start.meet(&state, &mut checker.values);
+                changed |= known.is_some_and(|known| known != start.measure());
             }
         }
     }
     Ok(())
 }
 
+#[derive(Default)]
 struct Checker {
-    values: u64,
+    values: Values,
     /// Numbers the constants by their instructions' text.
     constants: FxHashMap<String, u32>,
 }
 
 impl Checker {
-    fn fresh(&mut self) -> Value {
-        self.values += 1;
-        Value::Computed(self.values)
-    }
-
     fn define(&mut self, state: &mut State, old: Reg, new: Reg) {
-        let value = self.fresh();
-        state.insert((Side::Before, old), value);
-        state.insert((Side::After, new), value);
+        let value = Some(self.values.fresh());
+        state.set((Side::Before, old), value);
+        state.set((Side::After, new), value);
     }
 
     fn run<I: Instruction>(
@@ -104,7 +97,7 @@ impl Checker {
     /// Runs a copy or a constant on one side. False for any other instruction.
     fn pass_value<I: Instruction>(&mut self, state: &mut State, side: Side, instr: I) -> bool {
         let (dst, value) = if let Some((dst, src)) = instr.as_copy() {
-            (dst, state.get(&(side, src)).copied())
+            (dst, state.get((side, src)))
         } else if instr.is_constant() {
             let next = self.constants.len() as u32;
             let number = *self.constants.entry(format!("{:?}", shape(instr))).or_insert(next);
@@ -112,10 +105,7 @@ impl Checker {
         } else {
             return false;
         };
-        match value {
-            Some(value) => state.insert((side, dst), value),
-            None => state.remove(&(side, dst)),
-        };
+        state.set((side, dst), value);
         true
     }
 
@@ -129,7 +119,7 @@ impl Checker {
             self.define(state, was, now);
         }
         for &(was, now, _) in all.iter().filter(|mention| mention.2.reads()) {
-            let (wanted, found) = (state.get(&(Side::Before, was)), state.get(&(Side::After, now)));
+            let (wanted, found) = (state.get((Side::Before, was)), state.get((Side::After, now)));
             ensure!(
                 wanted.is_some() && wanted == found,
                 "{now:?} does not hold {was:?} at {new:?}"
@@ -142,66 +132,40 @@ impl Checker {
         }
         Ok(())
     }
-
-    /// Keeps in `old` only what `new` agrees with, and says whether that lost anything.
-    fn meet(&mut self, old: &mut State, new: &State) -> bool {
-        let size = old.len();
-        old.retain(|name, _| new.contains_key(name));
-        let mut changed = old.len() < size;
-        let (mut merged, mut seen) = (FxHashMap::default(), FxHashSet::default());
-        for (name, value) in old.iter_mut() {
-            let constant = matches!(value, Value::Constant(_));
-            if !constant || *value != new[name] {
-                *value = *merged.entry((*value, new[name])).or_insert_with(|| {
-                    changed |= constant | !seen.insert(*value);
-                    self.fresh()
-                });
-            }
-        }
-        changed
-    }
 }
 
-/// Keeps states small, by knowing which names can no longer be mentioned.
-struct Relevance {
-    last_mention: FxHashMap<(Side, Reg), Block>,
-    /// The lowest-numbered block that can be reached from each.
-    earliest: Table<Block, Block>,
-    /// The temps that each block using them assigns first.
-    local: FxHashSet<Reg>,
-}
-
-impl Relevance {
-    fn new<I: Instruction>(before: &Blocks<I>, after: &Blocks<I>) -> Self {
-        let (mut last_mention, mut local) = (FxHashMap::default(), FxHashSet::default());
-        for (side, blocks) in [(Side::Before, before), (Side::After, after)] {
-            for (block, data) in blocks.iter() {
-                for (reg, role) in data.lines.iter().flat_map(|line| mentions(&line.instr)) {
-                    match last_mention.insert((side, reg), block) {
-                        None if reg.temp().is_some() && !role.reads() => local.insert(reg),
-                        Some(last) if last != block => local.remove(&reg),
-                        _ => false,
-                    };
-                }
+/// Keeps states small: for each block, temps and slots that nothing from there on can read.
+fn finished_names<I: Instruction>(
+    before: &Blocks<I>,
+    after: &Blocks<I>,
+) -> Table<Block, Vec<Name>> {
+    // The last block to mention each name, and whether it is the only one and assigns it first.
+    let mut last_mention = FxHashMap::<Name, (usize, bool)>::default();
+    for (side, blocks) in [(Side::Before, before), (Side::After, after)] {
+        for (block, data) in blocks.values().enumerate() {
+            for (reg, role) in data.lines.iter().flat_map(|line| mentions(&line.instr)) {
+                let (last, local) =
+                    last_mention.entry((side, reg)).or_insert((block, !role.reads()));
+                (*last, *local) = (block, *local && *last == block);
             }
         }
-        let mut earliest: Table<Block, Block> = before.keys().collect();
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (block, data) in before.iter().rev() {
-                let least =
-                    data.successors.iter().map(|&next| earliest[next]).fold(block, Block::min);
-                changed |= std::mem::replace(&mut earliest[block], least) != least;
-            }
-        }
-        Self { last_mention, earliest, local }
     }
+    // For each block, the last one that jumps back to it or past it, or to a block that does.
+    let mut horizon: Vec<usize> = (0..before.len()).collect();
+    for (block, data) in before.values().enumerate() {
+        data.successors
+            .iter()
+            .for_each(|next| horizon[next.index()] = horizon[next.index()].max(block));
+    }
+    (1..horizon.len()).for_each(|block| horizon[block] = horizon[block].max(horizon[block - 1]));
+    (0..horizon.len()).rev().for_each(|block| horizon[block] = horizon[horizon[block]]);
 
-    fn matters(&self, name: (Side, Reg), from: Block) -> bool {
-        let mentioned =
-            self.last_mention.get(&name).is_some_and(|&last| last >= self.earliest[from]);
-        name.1.is_machine() || mentioned && !self.local.contains(&name.1)
+    let mut finished: Table<Block, Vec<Name>> = vec![Vec::new(); before.len()].into();
+    for (name, (last, local)) in last_mention.into_iter().filter(|(name, _)| !name.1.is_machine()) {
+        let next = Block::new(1 + if local { last } else { horizon[last] });
+        finished.get_mut(next).into_iter().for_each(|names| names.push(name));
     }
+    finished
 }
 
 fn mentions<I: Instruction>(instr: &I) -> Vec<(Reg, Role)> {
