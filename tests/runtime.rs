@@ -70,6 +70,19 @@ fn old_and_large_garbage_is_reclaimed() {
     Program::build(&with_lists("", body), "--heap 32M").run("./p").prints("");
 }
 
+#[test]
+fn an_escaping_variable_holds_nothing_once_its_let_has_ended() {
+    let phase = "let var a := ints[4000000] of 1000
+                     function f(i: int): int = if i = 0 then a[0] else f(i - 1) - f(i - 1) + a[i]
+                 in printi(f(3)) end";
+    for level in LEVELS {
+        let source = with_lists("", &[phase; 5].join("; "));
+        Program::build(&source, &format!("--heap 56M {level}"))
+            .run("./p")
+            .prints(&"1000".repeat(5));
+    }
+}
+
 /// Each round keeps one record in sixteen, of a size that later rounds do not use.
 #[test]
 fn sparse_survivors_are_compacted() {

@@ -72,7 +72,11 @@ impl<'a, 't> Translator<'a, 't> {
             Ast::Array { size, init, .. } => Ex(self.new_array(exp, size, init)),
             Ast::Seq([]) => Nx(at.seq(&[])),
             Ast::Seq([first @ .., last]) => {
-                let stms = first.iter().map(|exp| self.effect(exp)).collect();
+                let mut stms = Vec::with_capacity(first.len() + 1);
+                for exp in first {
+                    stms.push(self.effect(exp));
+                    self.end_scopes(exp, &mut stms);
+                }
                 self.after(stms, last, at)
             }
             Ast::Let { decs, body } => {

@@ -171,6 +171,24 @@ impl<'a, 't> Translator<'a, 't> {
         }
     }
 
+    /// After a `let` that more code follows, clears its pointers in the frame, which would otherwise
+    /// keep garbage alive for as long as the function runs.
+    pub(super) fn end_scopes(&self, mut exp: &ast::Exp, out: &mut Vec<Stm<'t>>) {
+        while let ast::ExpKind::Let { body: last, .. } | ast::ExpKind::Seq(&[.., last]) = exp.kind {
+            let at = self.nodes.at(exp.span);
+            let decs = if let ast::ExpKind::Let { decs, .. } = exp.kind { decs } else { &[] };
+            for dec in decs {
+                if let ast::Dec::Var(var) = dec
+                    && let Some((_, Access::InFrame(place, _))) = self.variables[var.id]
+                    && self.globals.width(place) == Width::Pointer
+                {
+                    out.push(at.assign(self.simple_var(var.id, at), at.constant(0)));
+                }
+            }
+            exp = last;
+        }
+    }
+
     /// A function, and the static link to pass it, if it takes one.
     pub(super) fn closure(&self, function: FunId, at: Builder<'t>) -> (FuncId, Option<Exp<'t>>) {
         let (depth, id) = self.functions[function].expect("a function is declared before its uses");

@@ -140,7 +140,10 @@ impl<'a, 't> Translator<'a, 't> {
         for dec in decs {
             match *dec {
                 ast::Dec::Types(_) => {}
-                ast::Dec::Var(var) => out.push(self.variable_declaration(var)),
+                ast::Dec::Var(var) => {
+                    out.push(self.variable_declaration(var));
+                    self.end_scopes(var.init, out);
+                }
                 ast::Dec::Functions(group) => self.function_group(group),
             }
         }

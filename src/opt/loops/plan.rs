@@ -133,16 +133,19 @@ impl<'a> Plan<'a> {
         function: &Function,
         (nest, shape): (&Nest, Shape),
     ) -> Option<()> {
+        // Earlier loops have lost their checks, so only this one's instructions are where they were.
+        let is_inside =
+            |operand| nest.flow.loops.contains(shape.id, self.definitions.block(operand));
+        let defined =
+            |operand| is_inside(operand).then(|| self.definitions.op(function, operand))?;
         let Op::Check(Fault::Index, test) = &mut instr.op else { return None };
-        let &Op::Load(Address { base: row, place: Place::LENGTH, .. }) =
-            self.definitions.op(function, test.b)?
-        else {
+        let &Op::Load(Address { base: row, place: Place::LENGTH, .. }) = defined(test.b)? else {
             return None;
         };
-        let &Op::Load(Address { base, index, place, .. }) = self.definitions.op(function, row)?
-        else {
+        let &Op::Load(Address { base, index, place, .. }) = defined(row)? else {
             return None;
         };
+        is_inside(index).then_some(())?;
         let (first, step) = self.induction.basic(self.definitions.linear(function, index).0)?;
         let (loops, outer) = (&nest.flow.loops, nest.flow.loops.all[shape.id].parent?);
         let is_outside = |operand| !loops.contains(outer, self.definitions.block(operand));
