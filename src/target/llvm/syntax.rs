@@ -70,9 +70,10 @@ impl Display for Value<'_> {
             Self::Int(value) => [digits.format(value), "", "", ""],
             Self::Nil => ["null", "", "", ""],
             Self::Temp(temp, None) => ["%t", digits.format(temp.as_u32()), "", ""],
-            // An element that is kept in a temp has the name of its place, as in `row[]`.
+            // An element that is kept in a temp has the name of its place, as in `row[]2`.
             Self::Temp(temp, Some(name)) => {
-                ["%", short(name.trim_end_matches("[]")), ".", digits.format(temp.as_u32())]
+                let identifier = name.split_once('[').map_or(name, |parts| parts.0);
+                ["%", short(identifier), ".", digits.format(temp.as_u32())]
             }
             Self::Step(number) => ["%", digits.format(number), "", ""],
             Self::Static(place, globals) => {
