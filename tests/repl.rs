@@ -4,6 +4,9 @@
 //! An expected line that ends in `...` gives only the start.
 #![cfg(jit)]
 
+#[path = "common/interrupt.rs"]
+mod interrupt;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -181,6 +184,7 @@ const ENDLESS: [&str; 5] = [
 
 #[test]
 fn sigint_stops_an_entry_and_leaves_the_rest() {
+    interrupt::let_children_be_interrupted();
     for level in ["-O0", "-O2"] {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = repl(level);
@@ -301,6 +305,7 @@ fn a_terminal_edits_completes_and_remembers() {
 
 #[test]
 fn a_terminal_continues_and_interrupts_entries() {
+    interrupt::let_children_be_interrupted();
     let mut terminal = Terminal::open(Path::new(""));
     terminal.press("(1 +\r", &["   ... "]);
     terminal.enter("2)\r", "3 : int");
