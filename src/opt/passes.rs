@@ -46,7 +46,6 @@ passes! {
     UNFOLD = "unfold", Function(calls::unfold::into_itself), "inlines a recursive function into itself";
     BASE_CASES = "base-cases", Program(calls::unfold::base_cases), "tests a base case before the call";
     BYTES = "bytes", Program(memory::bytes::run), "stores arrays of small ints in bytes";
-    STORES = "stores", Function(memory::stores::run), "deletes stores that are overwritten";
     ROTATE = "rotate", Local(loops::rotate::run), "moves a loop's test to its bottom";
     HOIST = "hoist", Function(loops::hoist::run), "moves invariant code out of loops";
     REGISTERS = "registers", Function(loops::registers::run), "keeps variables and fields in temps across loops";
@@ -99,7 +98,7 @@ pub(super) const PIPELINE: &[&[Pass]] = &[
     UNROLL, TIDY, REGISTERS, PROVE_WITHIN, CLEAN, EXPLAIN,
     // These hide what ranges rely on, so they follow the last proof.
     COUNTER, DIVIDE, REGROUP, HOIST, TIDY,
-    VECTORISE, STRETCH, STORES, TIDY, DEAD, CLEAN_LAST, TAIL,
+    VECTORISE, STRETCH, TIDY, DEAD, CLEAN_LAST, TAIL,
 ];
 
 /// Each pass once, in the order of their first runs.

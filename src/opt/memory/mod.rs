@@ -4,5 +4,4 @@ pub mod arrays;
 pub mod bytes;
 pub mod records;
 pub mod statics;
-pub mod stores;
 pub mod variables;
