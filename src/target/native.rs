@@ -1,14 +1,9 @@
 //! The steps that x86-64 and MIPS both take, from three-address code to allocated instructions.
 
-use rayon::prelude::*;
-
 use crate::codegen::{self, Allocator, Function, Options, Target};
 use crate::ir::Globals;
 use crate::regalloc::{self, Palette};
-use crate::{stage, tac};
-
-/// Programs with fewer instructions are compiled sooner than threads can be started.
-const WORTH_THREADS: usize = 4000;
+use crate::{parallel, stage, tac};
 
 /// Munches a function, allocates its registers and lays out its blocks.
 pub fn lower<T: Target>(
@@ -49,9 +44,7 @@ pub fn each_function<R: Send>(
     compile: impl Fn(&tac::Function) -> R + Sync + Send,
 ) -> Vec<R> {
     let sizes = program.functions.iter().map(tac::Function::size);
-    if sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0) < WORTH_THREADS {
-        program.functions.iter().map(compile).collect()
-    } else {
-        program.functions.par_iter().map(compile).collect()
-    }
+    // Only the work beside the largest function can go to other threads.
+    let spare = sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0);
+    parallel::map(spare, &program.functions, compile)
 }
