@@ -27,7 +27,7 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
         function.blocks.iter().filter(|(_, data)| matches!(data.exit.kind, ExitKind::Switch(..)));
     let dispatchers: FxHashSet<LoopId> =
         switches.filter_map(|(block, _)| loops.around(block)).collect();
-    let mut changed = false;
+    let (count, mut changed) = (function.blocks.len(), false);
     for block in function.blocks.keys().rev() {
         let ExitKind::Branch(condition) = function.blocks[block].exit.kind else { continue };
         let (budget, trust) = match speculator.flow.loops.around(block) {
@@ -43,10 +43,12 @@ pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> boo
             |through| convert(function, &mut speculator, block, through, budget, trust).is_some(),
         );
     }
+    // Only guards add blocks, and they leave the arms' temps with two definitions.
+    let has_guards = function.blocks.len() > count;
     if changed {
         function.reorder();
     }
-    if speculator.has_copied {
+    if has_guards {
         ssa::construct(function);
     }
     changed
@@ -90,7 +92,6 @@ fn convert(
 
     let onward = Exit::jump(Edge { to: join, args }, data.exit.span);
     if instrs.iter().any(|instr| matches!(instr.op, Op::Check(..))) {
-        speculator.has_copied = true;
         speculator.ways_in[join] += 1;
         behind_guards(function, block, instrs, onward);
         return Some(());

@@ -11,21 +11,13 @@ pub struct Speculator<'a> {
     non_nil: NonNil,
     /// The number of edges into each block, which the pass keeps up to date.
     pub ways_in: Table<Block, usize>,
-    /// Some temps now have two definitions.
-    pub has_copied: bool,
 }
 
 impl<'a> Speculator<'a> {
     pub fn new(function: &Function, globals: &'a Globals, context: &Context) -> Self {
         let flow = Flow::new(function);
         let ways_in = function.blocks.keys().map(|block| flow.predecessors[block].len()).collect();
-        Self {
-            globals,
-            non_nil: NonNil::new(function, &flow, &context.summary),
-            flow,
-            ways_in,
-            has_copied: false,
-        }
+        Self { globals, non_nil: NonNil::new(function, &flow, &context.summary), flow, ways_in }
     }
 
     /// The block at the end of an edge, if nothing else leads there.

@@ -1,12 +1,12 @@
 //! Inline expansion (section 15.4) of small functions, and of those that have only one call.
 //!
 //! Small ones go bottom-up, each tidied before it is measured. The others go top-down, so that
-//! each body is copied once. No recursive function is inlined here.
+//! each body is copied once. A recursive function goes only into its one caller, if that is another.
 
 use cranelift_entity::EntityRef;
 
 use super::splice::{Depth, inline_calls};
-use crate::ir::{FuncId, Globals};
+use crate::ir::FuncId;
 use crate::opt::analysis::CallGraph;
 use crate::opt::{Context, passes};
 use crate::tac::{Function, Loops, Operand, Program, Table};
@@ -64,7 +64,8 @@ fn small_functions(program: &mut Program, context: &Context) {
             };
             let changed = inline_calls(&mut caller, &program.globals, context, Depth::Once, choose);
             if changed && size <= 3 * limits.when_hot {
-                size = tidied_size(&mut caller, &program.globals, context);
+                passes::tidy(&mut caller, &program.globals, context);
+                size = caller.size();
             }
         }
         if !graph.is_recursive(id) {
@@ -72,11 +73,6 @@ fn small_functions(program: &mut Program, context: &Context) {
         }
         program.functions[id.index()] = caller;
     }
-}
-
-fn tidied_size(function: &mut Function, globals: &Globals, context: &Context) -> usize {
-    passes::tidy(function, globals, context);
-    function.size()
 }
 
 /// Whether each function is recursive, or has a chain of calls to it from a loop or from one that is.
