@@ -1,6 +1,9 @@
 //! Spreads work on functions over the processors, when there is enough of it to repay starting
 //! threads. Results keep their order, so the output never depends on the number of threads.
 
+use std::sync::mpsc;
+use std::thread;
+
 use rayon::prelude::*;
 
 /// About how many instructions take as long to compile as the threads take to start.
@@ -18,4 +21,21 @@ pub fn map<T: Send, R: Send>(
     } else {
         items.into_par_iter().map(work).collect()
     }
+}
+
+/// Gives `consume` the items. If it `pays`, another thread makes them, keeping a few in hand.
+pub fn ahead<T: Send, R>(
+    pays: bool,
+    mut items: impl Iterator<Item = T> + Send,
+    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
+) -> R {
+    const IN_HAND: usize = 8;
+    if !pays {
+        return consume(&mut items);
+    }
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(IN_HAND);
+        scope.spawn(move || items.try_for_each(|item| sender.send(item)).is_ok());
+        consume(&mut receiver.into_iter())
+    })
 }

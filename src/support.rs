@@ -18,6 +18,17 @@ pub fn deep<R>(recurse: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(64 << 10, 4 << 20, recurse)
 }
 
+/// Asks the processor to bring some memory into its cache.
+#[inline]
+pub fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, which any address may be given, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
 /// A list of values for each id, all in one vector.
 pub struct Groups<K, V> {
     starts: Vec<u32>,

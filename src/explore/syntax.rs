@@ -42,7 +42,7 @@ struct Recorder<'a> {
 }
 
 fn typed(name: Name, ty: Option<Name>) -> String {
-    ty.map_or(name.text.into(), |ty| format!("{}: {}", name.text, ty.text))
+    ty.map_or(name.text().into(), |ty| format!("{}: {}", name.text(), ty.text()))
 }
 
 impl Recorder<'_> {
@@ -61,16 +61,16 @@ impl Recorder<'_> {
             ExpKind::Error => ("ErrorExp", none(), vec![]),
             ExpKind::Int(value) => ("IntExp", value.to_string(), vec![]),
             ExpKind::String(bytes) => ("StringExp", quote(bytes), vec![]),
-            ExpKind::Var(name) => ("SimpleVar", name.text.into(), vec![]),
-            ExpKind::Field { record, field } => ("FieldVar", field.text.into(), vec![record]),
+            ExpKind::Var(name) => ("SimpleVar", name.text().into(), vec![]),
+            ExpKind::Field { record, field } => ("FieldVar", field.text().into(), vec![record]),
             ExpKind::Subscript { array, index } => ("SubscriptVar", none(), vec![array, index]),
-            ExpKind::Call { func, args } => ("CallExp", func.text.into(), args.to_vec()),
+            ExpKind::Call { func, args } => ("CallExp", func.text().into(), args.to_vec()),
             ExpKind::Negate(operand) => ("NegateExp", none(), vec![operand]),
             ExpKind::Op { left, oper, right, .. } => {
                 ("OpExp", oper.spelling().into(), vec![left, right])
             }
-            ExpKind::Record { ty, .. } => ("RecordExp", ty.text.into(), vec![]),
-            ExpKind::Array { ty, size, init } => ("ArrayExp", ty.text.into(), vec![size, init]),
+            ExpKind::Record { ty, .. } => ("RecordExp", ty.text().into(), vec![]),
+            ExpKind::Array { ty, size, init } => ("ArrayExp", ty.text().into(), vec![size, init]),
             ExpKind::Seq(items) => ("SeqExp", none(), items.to_vec()),
             ExpKind::Assign { target, value } => ("AssignExp", none(), vec![target, value]),
             ExpKind::If { test, then, otherwise } => {
@@ -78,7 +78,7 @@ impl Recorder<'_> {
             }
             ExpKind::While { test, body } => ("WhileExp", none(), vec![test, body]),
             ExpKind::For { index, high, body } => {
-                ("ForExp", index.name.text.into(), vec![index.init, high, body])
+                ("ForExp", index.name.text().into(), vec![index.init, high, body])
             }
             ExpKind::Let { body, .. } => ("LetExp", none(), vec![body]),
         };
@@ -100,7 +100,7 @@ impl Recorder<'_> {
                 ExpKind::Record { fields, .. } => {
                     for (name, value) in fields {
                         let span = name.span.to(value.span);
-                        let field = self.add(Some(this), "efield", name.text.into(), span);
+                        let field = self.add(Some(this), "efield", name.text().into(), span);
                         self.exp(Some(field), value);
                     }
                 }
@@ -134,11 +134,11 @@ impl Recorder<'_> {
 
     fn type_dec(&mut self, group: usize, &TypeDec { name, ty, span }: &TypeDec) {
         let (constructor, detail, fields) = match ty {
-            Ty::Name(other) => ("NameTy", format!("{} = {}", name.text, other.text), &[][..]),
+            Ty::Name(other) => ("NameTy", format!("{} = {}", name.text(), other.text()), &[][..]),
             Ty::Array(element) => {
-                ("ArrayTy", format!("{} of {}", name.text, element.text), &[][..])
+                ("ArrayTy", format!("{} of {}", name.text(), element.text()), &[][..])
             }
-            Ty::Record(fields) => ("RecordTy", name.text.into(), fields),
+            Ty::Record(fields) => ("RecordTy", name.text().into(), fields),
         };
         let this = self.add(Some(group), constructor, detail, span);
         fields.iter().for_each(|field| self.field(this, field));

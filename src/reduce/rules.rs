@@ -58,7 +58,7 @@ impl<'p> Program<'p> {
         let mut waiting = vec![checked.ast];
         while let Some(exp) = waiting.pop() {
             program.exps.push(exp);
-            waiting.extend(parts(exp));
+            waiting.extend(exp.children());
             match exp.kind {
                 ExpKind::Var(_) => program
                     .uses
@@ -115,37 +115,6 @@ impl<'p> Program<'p> {
 }
 
 /// The expressions directly within `exp`, in the order of the text.
-fn parts<'a>(exp: &Exp<'a>) -> Vec<&'a Exp<'a>> {
-    match exp.kind {
-        ExpKind::Nil
-        | ExpKind::Int(_)
-        | ExpKind::String(_)
-        | ExpKind::Var(_)
-        | ExpKind::Break
-        | ExpKind::Error => vec![],
-        ExpKind::Field { record: only, .. } | ExpKind::Negate(only) => vec![only],
-        ExpKind::Subscript { array: a, index: b }
-        | ExpKind::Op { left: a, right: b, .. }
-        | ExpKind::Array { size: a, init: b, .. }
-        | ExpKind::Assign { target: a, value: b }
-        | ExpKind::While { test: a, body: b } => vec![a, b],
-        ExpKind::Call { args: all, .. } | ExpKind::Seq(all) => all.to_vec(),
-        ExpKind::Record { fields, .. } => fields.iter().map(|field| field.1).collect(),
-        ExpKind::If { test, then, otherwise } => {
-            [test, then].into_iter().chain(otherwise).collect()
-        }
-        ExpKind::For { index, high, body } => vec![index.init, high, body],
-        ExpKind::Let { decs, body } => {
-            let within = |dec: &Dec<'a>| match *dec {
-                Dec::Types(_) => vec![],
-                Dec::Var(variable) => vec![variable.init],
-                Dec::Functions(group) => group.iter().map(|function| function.body).collect(),
-            };
-            decs.iter().flat_map(within).chain([body]).collect()
-        }
-    }
-}
-
 fn spans(exps: &[&Exp]) -> Vec<Span> {
     exps.iter().map(|exp| exp.span).collect()
 }
@@ -211,8 +180,8 @@ fn use_constant(program: &Program, exp: &Exp, _: Library) -> Vec<Edit> {
 
 /// Replaces an expression with something inside it, and sheds layers that do nothing.
 fn use_part(program: &Program, exp: &Exp, _: Library) -> Vec<Edit> {
-    let children = parts(exp);
-    let grandchildren = children.iter().flat_map(|child| parts(child));
+    let children = exp.children();
+    let grandchildren = children.iter().flat_map(|child| child.children());
     let mut edits = Vec::new();
     for part in grandchildren.chain(children.iter().copied()) {
         let part_text = Old(part.span);
@@ -325,7 +294,7 @@ fn drop_members(program: &Program, exp: &Exp, _: Library) -> Vec<Edit> {
                     let Ty::Record(fields) = dec.ty else { continue };
                     let values = program.exps.iter().filter_map(|exp| match exp.kind {
                         ExpKind::Record { fields, .. }
-                            if matches!(program.checked.analysis.ty(program.type_of(exp)), Type::Record { name, .. } if *name == dec.name.text) =>
+                            if matches!(program.checked.analysis.ty(program.type_of(exp)), Type::Record { name, .. } if *name == dec.name.text()) =>
                         {
                             Some(fields.iter().map(|(name, value)| name.span.to(value.span)).collect())
                         }

@@ -69,15 +69,15 @@ impl Words {
     pub fn learn(&mut self, decs: &[Dec]) {
         for dec in decs {
             match *dec {
-                Dec::Var(var) => self.names.extend([var.name.text.into()]),
+                Dec::Var(var) => self.names.extend([var.name.text().into()]),
                 Dec::Functions(group) => {
-                    self.names.extend(group.iter().map(|dec| dec.name.text.into()))
+                    self.names.extend(group.iter().map(|dec| dec.name.text().into()))
                 }
                 Dec::Types(group) => {
                     for dec in group {
-                        self.names.insert(dec.name.text.into());
+                        self.names.insert(dec.name.text().into());
                         if let Ty::Record(fields) = dec.ty {
-                            self.fields.extend(fields.iter().map(|field| field.name.text.into()));
+                            self.fields.extend(fields.iter().map(|field| field.name.text().into()));
                         }
                     }
                 }

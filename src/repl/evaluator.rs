@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a> {
             match dec {
                 Dec::Var(var) if ending != Ending::Returned => unreachable.push(var.id),
                 Dec::Var(var) => {
-                    let hidden = self.variables.insert(var.name.symbol, var.id);
+                    let hidden = self.variables.insert(var.name.symbol(), var.id);
                     unreachable.extend(hidden.filter(|&id| analysis.variable(id).escape.is_none()));
                 }
                 Dec::Types(_) | Dec::Functions(_) => {}

@@ -40,18 +40,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn named_type(&mut self, name: &Name<'a>) -> TypeId {
-        match self.tenv.look(name.symbol) {
+        match self.tenv.look(name.symbol()) {
             Some(binding) => binding.meaning,
             None => self.unbound(name, Wanted::Type),
         }
     }
 
-    pub fn define_variable(
-        &mut self,
-        id: VarId,
-        Name { text: name, span, .. }: Name<'a>,
-        ty: TypeId,
-    ) {
+    pub fn define_variable(&mut self, id: VarId, name: Name<'a>, ty: TypeId) {
+        let (name, span) = (name.text(), name.span);
         self.analysis.variables[id.index()] =
             Variable { name, ty, owner: self.function, escape: None, assigned: false, span };
     }
@@ -86,7 +82,7 @@ impl<'a> Checker<'a> {
                     Header::Known(ty)
                 }
             };
-            if let Some(first) = self.tenv.position_since(scope, dec.name.symbol) {
+            if let Some(first) = self.tenv.position_since(scope, dec.name.symbol()) {
                 self.duplicate("type", &dec.name, group[first].name.span, "group of types");
                 header = Header::Known(TypeId::ERROR);
             }
@@ -98,7 +94,7 @@ impl<'a> Checker<'a> {
             self.tenv.redefine(scope, position, ty);
         }
         for (ty, dec) in created {
-            let name = dec.name.text;
+            let name = dec.name.text();
             self.analysis.types[ty] = match &dec.ty {
                 Ty::Record(fields) => Type::Record { name, fields: self.record_fields(ty, fields) },
                 Ty::Array(element) => Type::Array { name, element: self.named_type(element) },
@@ -124,7 +120,7 @@ impl<'a> Checker<'a> {
                 Header::Alias(target) => {
                     headers[position] = Header::Following(chain.len());
                     chain.push(position);
-                    match self.tenv.position_since(scope, target.symbol) {
+                    match self.tenv.position_since(scope, target.symbol()) {
                         Some(next) => position = next,
                         None => break self.named_type(target),
                     }
@@ -144,11 +140,11 @@ impl<'a> Checker<'a> {
         }
         let check = |(field, position): (&Field<'a>, u32)| {
             let ty = self.named_type(&field.ty);
-            let Some(first) = self.fields.insert((record, field.name.symbol), position) else {
-                return (field.name.text, ty);
+            let Some(first) = self.fields.insert((record, field.name.symbol()), position) else {
+                return (field.name.text(), ty);
             };
             self.duplicate("field", &field.name, fields[first as usize].name.span, "record");
-            (field.name.text, TypeId::ERROR)
+            (field.name.text(), TypeId::ERROR)
         };
         fields.iter().zip(0..).map(check).collect()
     }
@@ -160,14 +156,14 @@ impl<'a> Checker<'a> {
             let result = dec.result.map_or(TypeId::UNIT, |name| self.named_type(&name));
             self.signatures[signature_of(dec.id)] = Signature { params, result, dec: Some(dec) };
             self.analysis.functions[dec.id.index()] = Function {
-                name: dec.name.text,
+                name: dec.name.text(),
                 result,
                 parent: self.function,
                 level,
                 dec: Some(dec),
             };
             let mut meaning = Value::Function(signature_of(dec.id));
-            if let Some(first) = self.venv.position_since(scope, dec.name.symbol) {
+            if let Some(first) = self.venv.position_since(scope, dec.name.symbol()) {
                 self.duplicate("function", &dec.name, group[first].name.span, "group of functions");
                 meaning = Value::Ambiguous;
             }
@@ -191,7 +187,7 @@ impl<'a> Checker<'a> {
         for (position, &(id, Field { name, .. })) in dec.params.iter().enumerate() {
             self.define_variable(id, name, self.signatures[signature].params[position]);
             let mut meaning = Value::Variable(id);
-            if let Some(first) = self.venv.position_since(scope, name.symbol) {
+            if let Some(first) = self.venv.position_since(scope, name.symbol()) {
                 self.duplicate("parameter", &name, dec.params[first].1.name.span, "function");
                 meaning = Value::Ambiguous;
             }

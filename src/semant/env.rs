@@ -27,7 +27,7 @@ impl<'a, T> Env<'a, T> {
     }
 
     pub fn enter(&mut self, name: Name<'a>, meaning: T) {
-        let hides = self.newest[name.symbol].replace(self.bindings.len() as u32);
+        let hides = self.newest[name.symbol()].replace(self.bindings.len() as u32);
         self.bindings.push(Binding { name, meaning, hides });
     }
 
@@ -41,7 +41,7 @@ impl<'a, T> Env<'a, T> {
 
     pub fn end_scope(&mut self, mark: Mark) {
         for binding in self.bindings.drain(mark.0..).rev() {
-            self.newest[binding.name.symbol] = binding.hides;
+            self.newest[binding.name.symbol()] = binding.hides;
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a, T> Env<'a, T> {
         let bindings = self.bindings.iter().enumerate().rev();
         bindings
             .filter(|&(position, binding)| {
-                self.newest[binding.name.symbol] == Some(position as u32)
+                self.newest[binding.name.symbol()] == Some(position as u32)
             })
             .map(|(_, binding)| binding)
     }

@@ -20,10 +20,23 @@ const LEVELS_PER_STACK_CHECK: usize = 8;
 
 impl<'a> Checker<'a> {
     /// Checks `exp`, and records and returns its type.
+    #[inline]
     pub fn exp(&mut self, exp: &'a Exp<'a>) -> TypeId {
+        // Half of all expressions are these leaves, which need no guard on the stack.
+        let ty = match &exp.kind {
+            ExpKind::Int(_) => TypeId::INT,
+            ExpKind::Var(name) => self.variable(exp, name),
+            _ => self.descend(exp),
+        };
+        self.analysis.facts[exp.id.index()].0 = ty;
+        ty
+    }
+
+    fn descend(&mut self, exp: &'a Exp<'a>) -> TypeId {
         if self.errors.refused() {
             return TypeId::ERROR;
         }
+        exp.look_ahead();
         self.depth += 1;
         let ty = if self.depth % LEVELS_PER_STACK_CHECK == 1 {
             deep(|| self.infer(exp))
@@ -31,7 +44,6 @@ impl<'a> Checker<'a> {
             self.infer(exp)
         };
         self.depth -= 1;
-        self.analysis.facts[exp.id.index()].0 = ty;
         ty
     }
 
@@ -47,10 +59,9 @@ impl<'a> Checker<'a> {
     fn infer(&mut self, exp: &'a Exp<'a>) -> TypeId {
         match exp.kind {
             ExpKind::Nil => TypeId::NIL,
-            ExpKind::Int(_) => TypeId::INT,
             ExpKind::String(_) => TypeId::STRING,
             ExpKind::Error => TypeId::ERROR,
-            ExpKind::Var(ref name) => self.variable(exp, name),
+            ExpKind::Int(_) | ExpKind::Var(_) => self.exp(exp),
             ExpKind::Field { record, field } => self.field(exp, record, field),
             ExpKind::Subscript { array, index } => self.subscript(array, index),
             ExpKind::Call { func, args } => self.call(exp, func, args),
@@ -106,7 +117,7 @@ impl<'a> Checker<'a> {
     }
 
     fn value(&self, name: &Name) -> Option<Value> {
-        self.venv.look(name.symbol).map(|binding| binding.meaning)
+        self.venv.look(name.symbol()).map(|binding| binding.meaning)
     }
 
     fn variable(&mut self, exp: &Exp, name: &Name<'a>) -> TypeId {
@@ -125,7 +136,7 @@ impl<'a> Checker<'a> {
 
     fn field(&mut self, exp: &Exp, record: &'a Exp<'a>, field: &Name<'a>) -> TypeId {
         let ty = self.exp(record);
-        match (self.analysis.ty(ty), self.fields.get(&(ty, field.symbol))) {
+        match (self.analysis.ty(ty), self.fields.get(&(ty, field.symbol()))) {
             (Type::Record { fields, .. }, Some(&position)) => {
                 let ty = fields[position as usize].1;
                 self.resolve(exp, position as usize);
@@ -182,11 +193,12 @@ impl<'a> Checker<'a> {
             self.unconstrained(given.iter().map(|field| field.1));
             return self.wrong_constructor(name, ty, "a record");
         };
-        if !fields.iter().map(|field| field.0).eq(given.iter().map(|field| field.0.text)) {
+        if !fields.iter().map(|field| field.0).eq(given.iter().map(|field| field.0.text())) {
             self.wrong_fields(exp, ty, given);
         }
         for &(field, value) in given {
-            let position = self.fields.get(&(ty, field.symbol)).map(|&position| position as usize);
+            let position =
+                self.fields.get(&(ty, field.symbol())).map(|&position| position as usize);
             if let (Type::Record { fields, .. }, Some(position)) = (self.analysis.ty(ty), position)
             {
                 self.expect(value, fields[position].1, Reason::Field { record: ty, position });

@@ -52,12 +52,12 @@ impl<'a> Checker<'a> {
     /// Reports that `name` is not the `wanted` kind of thing here.
     #[cold]
     pub fn unbound(&mut self, name: &Name<'a>, wanted: Wanted) -> TypeId {
-        let value = self.venv.look(name.symbol).filter(|_| wanted != Wanted::Type);
+        let value = self.venv.look(name.symbol()).filter(|_| wanted != Wanted::Type);
         let error = match value.map(|binding| (binding.meaning, binding.name.span)) {
             _ if self.errors.refused() => return TypeId::ERROR,
             Some((Value::Ambiguous, _)) => return TypeId::ERROR,
             Some((Value::Function(callee), declared)) => {
-                let message = format!("`{}` is a function, not a variable", name.text);
+                let message = format!("`{}` is a function, not a variable", name.text());
                 let mut error = Diagnostic::new(Class::Name, name.span, message);
                 if self.signatures[callee].dec.is_some() {
                     error = error.related(declared, "declared here");
@@ -65,14 +65,14 @@ impl<'a> Checker<'a> {
                 error.help("a function can only be called, with its arguments in parentheses")
             }
             Some((_, declared)) => {
-                let message = format!("`{}` is a variable, not a function", name.text);
+                let message = format!("`{}` is a variable, not a function", name.text());
                 Diagnostic::new(Class::Name, name.span, message)
                     .label("called here")
                     .related(declared, "declared here")
             }
             None if self
                 .undeclared
-                .insert((self.function, name.symbol), (wanted, *name))
+                .insert((self.function, name.symbol()), (wanted, *name))
                 .is_none() =>
             {
                 self.undeclared_name(name, wanted)
@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
     }
 
     fn undeclared_name(&self, name: &Name, wanted: Wanted) -> Diagnostic {
-        let (noun, text) = (wanted.noun(), name.text);
+        let (noun, text) = (wanted.noun(), name.text());
         let error = Diagnostic::new(Class::Name, name.span, format!("undeclared {noun} `{text}`"))
             .label("not in scope");
         if let Some((decs, declared)) = self.declared_later(name, wanted) {
@@ -94,14 +94,14 @@ impl<'a> Checker<'a> {
             return error.help(advice);
         }
         let (similar, other) = if wanted == Wanted::Type {
-            let names = self.tenv.visible().map(|binding| binding.name.text);
-            (closest(text, names), self.venv.look(name.symbol).map(|_| "a variable or function"))
+            let names = self.tenv.visible().map(|binding| binding.name.text());
+            (closest(text, names), self.venv.look(name.symbol()).map(|_| "a variable or function"))
         } else {
             let names = self.venv.visible().filter(|binding| {
                 matches!(binding.meaning, Value::Function(_)) == (wanted == Wanted::Function)
             });
-            let similar = closest(text, names.map(|binding| binding.name.text));
-            (similar, self.tenv.look(name.symbol).map(|_| "a type"))
+            let similar = closest(text, names.map(|binding| binding.name.text()));
+            (similar, self.tenv.look(name.symbol()).map(|_| "a type"))
         };
         match (other, similar) {
             (Some(other), _) => error.help(format!("`{text}` is {other}, not a {noun}")),
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
     /// to that one, and where the name stands.
     fn declared_later(&self, name: &Name, wanted: Wanted) -> Option<(&'a [Dec<'a>], Span)> {
         let find = |dec: &Dec| {
-            let is_it = |declared: &Name| declared.symbol == name.symbol;
+            let is_it = |declared: &Name| declared.symbol() == name.symbol();
             match (dec, wanted) {
                 (Dec::Var(dec), Wanted::Variable) => Some(dec.name).filter(is_it),
                 (Dec::Types(group), Wanted::Type) => group.iter().map(|dec| dec.name).find(is_it),
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn duplicate(&mut self, noun: &str, name: &Name, first: Span, place: &str) {
-        let message = format!("the {noun} `{}` is declared twice in one {place}", name.text);
+        let message = format!("the {noun} `{}` is declared twice in one {place}", name.text());
         let error = Diagnostic::new(Class::Name, name.span, message).label("declared again here");
         self.errors.report(error.related(first, "first declared here"));
     }

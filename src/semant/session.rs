@@ -109,7 +109,7 @@ impl<'a> Session<'a> {
         let missing = |kind: Wanted, group: Span| {
             let uses = self.checker.undeclared.values();
             let inside = uses.filter(|(wanted, name)| *wanted == kind && name.span > group);
-            inside.map(|(_, name)| name).min_by_key(|name| name.span).map(|name| name.text)
+            inside.map(|(_, name)| name).min_by_key(|name| name.span).map(|name| name.text())
         };
         let lacks_else = |exp| self.lacks_else(exp).then_some(Sequel::Else);
         match (entry.value, entry.decs.last()) {
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
     /// The function that `name` stands for, if it is one: its type, and its declaration unless it
     /// is the library's.
     pub fn function(&mut self, name: &[u8]) -> Option<(String, Option<&'a FunDec<'a>>)> {
-        let symbol = self.builder.name(name, Span::new(0..name.len())).symbol;
+        let symbol = self.builder.name(name, Span::new(0..name.len())).symbol();
         let Value::Function(number) = self.checker.venv.look(symbol)?.meaning else { return None };
         let Signature { params, result, dec } = &self.checker.signatures[number];
         let name_of = |&ty| self.analysis().ty(ty).name();
@@ -168,7 +168,7 @@ impl<'a> Session<'a> {
 
     /// The variables, functions and types in scope.
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        let values = self.checker.venv.visible().map(|binding| binding.name.text);
-        values.chain(self.checker.tenv.visible().map(|binding| binding.name.text))
+        let values = self.checker.venv.visible().map(|binding| binding.name.text());
+        values.chain(self.checker.tenv.visible().map(|binding| binding.name.text()))
     }
 }

@@ -291,7 +291,7 @@ impl<'a> Checker<'a> {
     /// Reports that `name`, which stands for `ty`, cannot make a value of that `shape`.
     #[cold]
     pub fn wrong_constructor(&mut self, name: &Name, ty: TypeId, shape: &str) -> TypeId {
-        let text = name.text;
+        let text = name.text();
         let error = type_error(name.span, format!("`{text}` is not {shape} type"));
         let error = match self.analysis.ty(ty) {
             Type::Error => return TypeId::ERROR,
@@ -313,13 +313,13 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn unknown_field(&mut self, record: TypeId, field: &Name) -> TypeId {
-        let names = || self.declared_fields(record).iter().map(|field| field.name.text);
-        let help = match closest(field.text, names()) {
+        let names = || self.declared_fields(record).iter().map(|field| field.name.text());
+        let help = match closest(field.text(), names()) {
             Some(similar) => format!("did you mean `{similar}`?"),
             None if names().len() == 0 => "it has no fields".to_owned(),
             None => format!("its fields are {}", list(names(), ", ")),
         };
-        let message = format!("{} has no field `{}`", self.describe(record), field.text);
+        let message = format!("{} has no field `{}`", self.describe(record), field.text());
         let error = type_error(field.span, message).label("unknown field").help(help);
         self.fail(self.with_declaration(error, record))
     }
@@ -328,7 +328,8 @@ impl<'a> Checker<'a> {
     #[cold]
     pub fn wrong_fields(&mut self, exp: &Exp, record: TypeId, given: &[(Name<'a>, &Exp)]) {
         let declared = self.declared_fields(record);
-        let position = |name: &Name| self.fields.get(&(record, name.symbol)).map(|&at| at as usize);
+        let position =
+            |name: &Name| self.fields.get(&(record, name.symbol())).map(|&at| at as usize);
         let declared_twice = |(at, field): (usize, &Field)| position(&field.name) != Some(at);
         if self.errors.refused() || declared.iter().enumerate().any(declared_twice) {
             return;
@@ -339,17 +340,18 @@ impl<'a> Checker<'a> {
             return;
         }
         let mut seen = FxHashSet::default();
-        let error = if let Some(again) = names().find(|name| !seen.insert(name.symbol)) {
-            type_error(again.span, format!("the field `{}` is given twice", again.text))
+        let error = if let Some(again) = names().find(|name| !seen.insert(name.symbol())) {
+            type_error(again.span, format!("the field `{}` is given twice", again.text()))
         } else if given.len() < declared.len() {
-            let missing = declared.iter().filter(|field| !seen.contains(&field.name.symbol));
-            let missing = list(missing.map(|field| field.name.text), ", ");
+            let missing = declared.iter().filter(|field| !seen.contains(&field.name.symbol()));
+            let missing = list(missing.map(|field| field.name.text()), ", ");
             type_error(exp.span, format!("this {} lacks {missing}", self.describe(record)))
         } else {
             let mut pairs = names().zip(declared);
-            let (found, expected) =
-                pairs.find(|(name, field)| name.symbol != field.name.symbol).expect("they differ");
-            let (wanted, text) = (expected.name.text, found.text);
+            let (found, expected) = pairs
+                .find(|(name, field)| name.symbol() != field.name.symbol())
+                .expect("they differ");
+            let (wanted, text) = (expected.name.text(), found.text());
             type_error(found.span, format!("expected the field `{wanted}`, found `{text}`"))
         };
         let error = error.help("a record expression names every field once, in declared order");
@@ -361,7 +363,7 @@ impl<'a> Checker<'a> {
         let signature = &self.signatures[callee];
         let count = signature.params.len();
         let plural = if count == 1 { "" } else { "s" };
-        let message = format!("`{}` takes {count} argument{plural}, not {given}", func.text);
+        let message = format!("`{}` takes {count} argument{plural}, not {given}", func.text());
         let error = type_error(func.span, message).label(format!("called with {given}"));
         self.fail(match signature.dec {
             Some(dec) => error.related(dec.name.span, format!("declared with {count}")),
@@ -372,7 +374,7 @@ impl<'a> Checker<'a> {
     #[cold]
     pub fn assigned_index(&mut self, name: &Name, id: VarId) {
         let error =
-            type_error(name.span, format!("cannot assign to the loop index `{}`", name.text))
+            type_error(name.span, format!("cannot assign to the loop index `{}`", name.text()))
                 .related(self.analysis.variable(id).span, "declared by this `for`")
                 .help("use `while` to step by hand, or `break` to stop early");
         self.fail(error);
@@ -380,7 +382,7 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn untyped_nil(&mut self, dec: &VarDec<'a>) -> TypeId {
-        let name = dec.name.text;
+        let name = dec.name.text();
         let message = format!("`nil` does not say which record type `{name}` has");
         let help = format!("name the type: `var {name}: TYPE := nil`");
         self.fail(type_error(culprit(dec.init).span, message).help(help))
@@ -390,7 +392,7 @@ impl<'a> Checker<'a> {
     #[cold]
     pub fn alias_cycle(&mut self, group: &[TypeDec], cycle: &[usize]) -> TypeId {
         let names = || cycle.iter().map(|&position| group[position].name);
-        let path = list(names().chain(names().take(1)).map(|name| name.text), " = ");
+        let path = list(names().chain(names().take(1)).map(|name| name.text()), " = ");
         let error =
             type_error(group[cycle[0]].name.span, format!("a cycle of type aliases: {path}"))
                 .help("a recursive type must pass through a record or an array");

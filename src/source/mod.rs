@@ -1,12 +1,17 @@
 //! Source files and positions in them.
 
+mod index;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use self::index::Index;
 
 /// The most bytes that a program may have.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
@@ -53,10 +58,8 @@ pub struct Position {
 pub struct Source {
     name: String,
     text: Vec<u8>,
-    line_starts: Vec<u32>,
-    /// The offset of every byte that continues a character, so that finding a column takes no
-    /// walk along its line.
-    continuations: Vec<u32>,
+    /// Made on first use: checking a correct program needs none.
+    index: OnceLock<Index>,
     /// Where an interactive session turns from typed lines to a loaded file, or back.
     parts: Vec<Part>,
 }
@@ -71,18 +74,18 @@ struct Part {
 impl Source {
     /// Takes `text` exactly as it is.
     pub fn new(name: impl Into<String>, text: Vec<u8>) -> Self {
-        let (name, continuations, parts) = (name.into(), Vec::new(), Vec::new());
-        let mut source = Self { name, text, line_starts: vec![0], continuations, parts };
-        source.index_from(0);
-        source
+        Self { name: name.into(), text, index: OnceLock::new(), parts: Vec::new() }
     }
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let (name, text) = if path == "-" {
-            ("<stdin>".to_owned(), read_text(io::stdin()))
+            ("<stdin>".to_owned(), read_text(io::stdin(), 0))
         } else {
-            (path.display().to_string(), File::open(path).and_then(read_text))
+            (
+                path.display().to_string(),
+                File::open(path).and_then(|file| read_text(&file, file.metadata()?.len())),
+            )
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
         ensure!(text.len() <= MAX_SOURCE_BYTES, too_large(&name));
@@ -91,7 +94,7 @@ impl Source {
 
     /// Takes the bytes of a file, which may open with a byte-order mark.
     pub fn decode(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        Self::new(name, read_text(bytes.as_ref()).expect("reading from memory cannot fail"))
+        Self::new(name, read_text(bytes.as_ref(), 0).expect("reading from memory cannot fail"))
     }
 
     /// Adds whole lines at the end and returns where they start. An interactive session is one
@@ -99,13 +102,17 @@ impl Source {
     pub fn append(&mut self, lines: &[u8]) -> u32 {
         let start = self.text.len();
         self.text.extend_from_slice(lines);
-        self.index_from(start);
+        self.index.get_mut().into_iter().for_each(|index| index.extend(start, lines));
         start as u32
     }
 
     /// Says that the next line appended is the line numbered `line` of the file `name`.
     pub fn turn_to(&mut self, name: &str, line: u32) {
-        self.parts.push(Part { start: self.line_starts.len() as u32, name: name.into(), line });
+        self.parts.push(Part {
+            start: self.index().line_starts.len() as u32,
+            name: name.into(),
+            line,
+        });
     }
 
     /// The file that a line came from, and its number there.
@@ -116,20 +123,8 @@ impl Source {
         }
     }
 
-    fn index_from(&mut self, start: usize) {
-        let text = &self.text[start..];
-        self.line_starts.extend(memchr::memchr_iter(b'\n', text).map(|at| (start + at + 1) as u32));
-        if text.is_ascii() {
-            return;
-        }
-        let mut offset = start as u32;
-        for chunk in text.utf8_chunks() {
-            let widths = chunk.valid().chars().map(char::len_utf8).chain([chunk.invalid().len()]);
-            for width in widths {
-                self.continuations.extend(offset + 1..offset + width as u32);
-                offset += width as u32;
-            }
-        }
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::of(&self.text))
     }
 
     /// The name that messages give the file.
@@ -147,13 +142,17 @@ impl Source {
 
     /// The number of the line that holds the byte at `offset`.
     pub fn line_of(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
+        self.index().line_starts.partition_point(|&start| start <= offset) as u32
     }
 
     /// Where a line stands, without its line end and trailing white space.
     pub fn line_span(&self, line: u32) -> Span {
-        let start = self.line_starts[line as usize - 1] as usize;
-        let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&end| end as usize);
+        let start = self.index().line_starts[line as usize - 1] as usize;
+        let end = self
+            .index()
+            .line_starts
+            .get(line as usize)
+            .map_or(self.text.len(), |&end| end as usize);
         Span::new(start..start + self.text[start..end].trim_ascii_end().len())
     }
 
@@ -165,8 +164,8 @@ impl Source {
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
         let characters_before =
-            |offset| offset - self.continuations.partition_point(|&at| at < offset) as u32;
-        let start = self.line_starts[line as usize - 1];
+            |offset| offset - self.index().continuations.partition_point(|&at| at < offset) as u32;
+        let start = self.index().line_starts[line as usize - 1];
         Position { line, column: characters_before(offset) - characters_before(start) + 1 }
     }
 }
@@ -177,9 +176,9 @@ pub fn too_large(name: &str) -> String {
 }
 
 /// Reads at most one byte past the limit. Without a byte-order mark, bytes stay as they are.
-fn read_text(reader: impl Read) -> io::Result<Vec<u8>> {
+fn read_text(reader: impl Read, likely_size: u64) -> io::Result<Vec<u8>> {
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    let mut text = Vec::with_capacity(8 << 10); // so that a small file takes one read
+    let mut text = Vec::with_capacity(likely_size.min(MAX_SOURCE_BYTES as u64) as usize + 1);
     decoder.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut text)?;
     Ok(text)
 }

@@ -2,7 +2,7 @@
 //! they learn in tables indexed by the ids that the parser hands out.
 
 use crate::source::Span;
-use crate::support::id;
+use crate::support::{id, prefetch};
 
 id!(
     /// An expression.
@@ -21,12 +21,28 @@ id!(
     Symbol, "symbol"
 );
 
+/// What all the names with one spelling share.
+#[derive(Debug)]
+pub(super) struct Identifier<'a> {
+    pub text: &'a str,
+    pub symbol: Symbol,
+}
+
 /// An identifier where it stands in the source.
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
-    pub text: &'a str,
-    pub symbol: Symbol,
+    pub(super) identifier: &'a Identifier<'a>,
     pub span: Span,
+}
+
+impl<'a> Name<'a> {
+    pub fn text(&self) -> &'a str {
+        self.identifier.text
+    }
+
+    pub fn symbol(&self) -> Symbol {
+        self.identifier.symbol
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -189,7 +205,48 @@ impl Oper {
     }
 }
 
-impl Exp<'_> {
+impl<'a> Exp<'a> {
+    /// The expressions directly inside this one, in the order of the source.
+    pub fn children(&self) -> Vec<&'a Exp<'a>> {
+        match self.kind {
+            ExpKind::Nil
+            | ExpKind::Int(_)
+            | ExpKind::String(_)
+            | ExpKind::Var(_)
+            | ExpKind::Break
+            | ExpKind::Error => vec![],
+            ExpKind::Field { record: only, .. } | ExpKind::Negate(only) => vec![only],
+            ExpKind::Subscript { array: a, index: b }
+            | ExpKind::Op { left: a, right: b, .. }
+            | ExpKind::Array { size: a, init: b, .. }
+            | ExpKind::Assign { target: a, value: b }
+            | ExpKind::While { test: a, body: b } => vec![a, b],
+            ExpKind::Call { args: all, .. } | ExpKind::Seq(all) => all.to_vec(),
+            ExpKind::Record { fields, .. } => fields.iter().map(|field| field.1).collect(),
+            ExpKind::If { test, then, otherwise } => {
+                [test, then].into_iter().chain(otherwise).collect()
+            }
+            ExpKind::For { index, high, body } => vec![index.init, high, body],
+            ExpKind::Let { decs, body } => {
+                let within = |dec: &Dec<'a>| match *dec {
+                    Dec::Types(_) => vec![],
+                    Dec::Var(variable) => vec![variable.init],
+                    Dec::Functions(group) => group.iter().map(|function| function.body).collect(),
+                };
+                decs.iter().flat_map(within).chain([body]).collect()
+            }
+        }
+    }
+
+    /// Fetches the nodes that a walk will reach soon, which the arena put just below this one. A
+    /// walk of a large tree otherwise spends half its time waiting for memory.
+    #[inline]
+    pub fn look_ahead(&self) {
+        for line in 128..132 {
+            prefetch(std::ptr::from_ref(self).cast::<u8>().wrapping_sub(64 * line));
+        }
+    }
+
     /// The part of this expression that a run-time error in it points at.
     pub fn fault_span(&self) -> Span {
         match self.kind {

@@ -7,24 +7,23 @@ use bumpalo::collections::Vec as ArenaVec;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ast::{
-    Dec, Exp, ExpId, ExpKind, Field, FunDec, FunId, Name, Oper, Symbol, Ty, TypeDec, VarDec, VarId,
+    Dec, Exp, ExpId, ExpKind, Field, FunDec, FunId, Identifier, Name, Oper, Symbol, Ty, TypeDec,
+    VarDec, VarId,
 };
-use super::{MAX_DEPTH, lexer, strings};
+use super::{lexer, strings};
 use crate::source::Span;
 
-const RECENT_NAMES: usize = 256;
+const RECENT_NAMES: usize = 512;
 
 /// What outlives one parse, so that the entries of a session share their symbols and ids.
 pub struct Builder<'a> {
     pub(super) arena: &'a Bump,
-    symbols: FxHashMap<&'a [u8], (&'a str, Symbol)>,
+    symbols: FxHashMap<&'a [u8], &'a Identifier<'a>>,
     /// A cache before `symbols` for names that fit in a word, which compare in one step.
-    recent: Vec<(u64, &'a str, Symbol)>,
+    recent: Vec<Option<(u64, &'a Identifier<'a>)>>,
     pub counts: Counts,
-    /// The finished expressions that have no parent yet, with their heights.
-    orphans: Vec<(&'a Exp<'a>, usize)>,
-    /// The first expression that was higher than the limit.
-    pub(super) too_deep: Option<Span>,
+    /// The items so far of the lists of expressions that are still open.
+    items: Vec<&'a Exp<'a>>,
 }
 
 /// How many ids of each kind are in use.
@@ -43,6 +42,11 @@ pub enum Declaration<'a> {
     Function(&'a FunDec<'a>),
 }
 
+pub fn with<'v, 'a, T>(list: &'v mut ArenaVec<'a, T>, item: T) -> &'v mut ArenaVec<'a, T> {
+    list.push(item);
+    list
+}
+
 fn next(count: &mut u32) -> u32 {
     *count += 1;
     *count - 1
@@ -50,80 +54,94 @@ fn next(count: &mut u32) -> u32 {
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let (symbols, counts) = Default::default();
-        let recent = vec![(0, "", Symbol::from_u32(0)); RECENT_NAMES];
-        Self { arena, symbols, recent, counts, orphans: Vec::new(), too_deep: None }
+        let (symbols, counts, items) = Default::default();
+        Self { arena, symbols, recent: vec![None; RECENT_NAMES], counts, items }
     }
 
-    pub(super) fn begin(&mut self) {
-        self.orphans.clear();
-        self.too_deep = None;
+    /// Makes room for the tree of this much text. Many growing chunks would touch far more pages.
+    pub(super) fn reserve(&self, text_bytes: usize) {
+        const TREE_PER_TEXT: usize = 16;
+        let bytes = TREE_PER_TEXT * text_bytes.min(4 << 20);
+        drop(ArenaVec::<u8>::with_capacity_in(bytes, self.arena));
     }
 
     /// The identifier that stands at `span` in `text`.
     #[inline]
     pub fn name(&mut self, text: &[u8], span: Span) -> Name<'a> {
-        let spelling = &text[span.range()];
-        let (text, symbol) = match text[span.start as usize..].first_chunk() {
-            Some(&word) if (1..=word.len()).contains(&spelling.len()) => {
-                let key = u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * spelling.len());
+        let length = span.range().len();
+        let identifier = match text[span.start as usize..].first_chunk() {
+            Some(&word) if (1..=word.len()).contains(&length) => {
+                let key = u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * length);
                 let slot = FxBuildHasher.hash_one(key) as usize % RECENT_NAMES;
-                if self.recent[slot].0 != key {
-                    let (text, symbol) = self.intern(spelling);
-                    self.recent[slot] = (key, text, symbol);
+                match self.recent[slot] {
+                    Some((known, identifier)) if known == key => identifier,
+                    _ => {
+                        let identifier = self.intern(&text[span.range()]);
+                        self.recent[slot] = Some((key, identifier));
+                        identifier
+                    }
                 }
-                (self.recent[slot].1, self.recent[slot].2)
             }
-            _ => self.intern(spelling),
+            _ => self.intern(&text[span.range()]),
         };
-        Name { text, symbol, span }
+        Name { identifier, span }
     }
 
     #[inline(never)]
-    fn intern(&mut self, spelling: &[u8]) -> (&'a str, Symbol) {
+    fn intern(&mut self, spelling: &[u8]) -> &'a Identifier<'a> {
         if let Some(&known) = self.symbols.get(spelling) {
             return known;
         }
         let text = &*self.arena.alloc_str(&String::from_utf8_lossy(spelling));
         let symbol = Symbol::from_u32(self.symbols.len() as u32);
-        self.symbols.insert(self.arena.alloc_slice_copy(spelling), (text, symbol));
-        (text, symbol)
+        let identifier = self.arena.alloc(Identifier { text, symbol });
+        self.symbols.insert(self.arena.alloc_slice_copy(spelling), identifier);
+        identifier
     }
 
     #[inline(always)]
     pub(super) fn exp(&mut self, start: u32, kind: ExpKind<'a>, end: u32) -> &'a Exp<'a> {
         let id = ExpId::from_u32(next(&mut self.counts.expressions));
-        let exp = self.arena.alloc(Exp { id, span: Span { start, end }, kind });
-        self.adopt(exp);
-        exp
+        self.arena.alloc(Exp { id, span: Span { start, end }, kind })
     }
 
-    /// Nodes are made children first, so the orphans that start within `exp` are its own.
+    /// Adds to the innermost open list, which has `count` items, and gives its new count.
     #[inline]
-    fn adopt(&mut self, exp: &'a Exp<'a>) {
-        let mut height = 0;
-        while let Some((_, below)) =
-            self.orphans.pop_if(|orphan| orphan.0.span.start >= exp.span.start)
-        {
-            height = height.max(below + 1);
-        }
-        self.orphans.push((exp, height));
-        if height > MAX_DEPTH {
-            self.too_deep.get_or_insert(exp.span);
-        }
+    pub(super) fn append<const N: usize>(
+        &mut self,
+        count: usize,
+        items: [&'a Exp<'a>; N],
+    ) -> usize {
+        self.items.extend(items);
+        count + N
     }
 
-    /// The last `count` expressions that were finished and have no parent yet.
-    pub(super) fn latest(&self, count: usize) -> &'a [&'a Exp<'a>] {
-        let latest = &self.orphans[self.orphans.len() - count..];
-        self.arena.alloc_slice_fill_iter(latest.iter().map(|&(exp, _)| exp))
+    /// Closes the innermost open list.
+    #[inline]
+    pub(super) fn list(&mut self, count: usize) -> &'a [&'a Exp<'a>] {
+        self.arena.alloc_slice_fill_iter(self.items.drain(self.items.len() - count..))
     }
 
+    pub(super) fn sequence(&mut self, start: u32, count: usize, end: u32) -> &'a Exp<'a> {
+        let items = self.list(count);
+        self.exp(start, ExpKind::Seq(items), end)
+    }
+
+    pub(super) fn empty<T>(&self) -> &'a mut ArenaVec<'a, T> {
+        self.arena.alloc(ArenaVec::new_in(self.arena))
+    }
+
+    pub(super) fn gather<T: Copy>(&self, items: &[&T]) -> &'a [T] {
+        self.arena.alloc_slice_fill_iter(items.iter().map(|&&item| item))
+    }
+
+    #[inline]
     pub(super) fn var(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
         let name = self.name(text, span);
         self.exp(span.start, ExpKind::Var(name), span.end)
     }
 
+    #[inline]
     pub(super) fn int(&mut self, text: &[u8], span: Span) -> &'a Exp<'a> {
         let value = lexer::integer(&text[span.range()]).expect("the lexer checked the range");
         self.exp(span.start, ExpKind::Int(value), span.end)
@@ -136,6 +154,7 @@ impl<'a> Builder<'a> {
         self.exp(span.start, ExpKind::String(bytes.into_bump_slice()), span.end)
     }
 
+    #[inline]
     pub(super) fn binary(
         &mut self,
         left: &'a Exp<'a>,
@@ -150,7 +169,7 @@ impl<'a> Builder<'a> {
     pub(super) fn let_in(
         &mut self,
         start: u32,
-        declarations: &[Declaration<'a>],
+        declarations: &[&Declaration<'a>],
         body: &'a Exp<'a>,
         end: u32,
     ) -> &'a Exp<'a> {
@@ -158,7 +177,7 @@ impl<'a> Builder<'a> {
         let arena = self.arena;
         let mut decs = Vec::new();
         let (mut types, mut functions) = (Vec::new(), Vec::new());
-        for (index, &declaration) in declarations.iter().enumerate() {
+        for (index, &&declaration) in declarations.iter().enumerate() {
             match declaration {
                 Var(var) => decs.push(Dec::Var(var)),
                 Type(ty) => types.push(ty),
@@ -184,8 +203,9 @@ impl<'a> Builder<'a> {
         name: Name<'a>,
         ty: Ty<'a>,
         end: u32,
-    ) -> Declaration<'a> {
-        Declaration::Type(self.arena.alloc(TypeDec { span: Span { start, end }, name, ty }))
+    ) -> &'a Declaration<'a> {
+        let dec = self.arena.alloc(TypeDec { span: Span { start, end }, name, ty });
+        self.arena.alloc(Declaration::Type(dec))
     }
 
     pub(super) fn var_dec(
@@ -203,16 +223,17 @@ impl<'a> Builder<'a> {
         &mut self,
         start: u32,
         name: Name<'a>,
-        params: &[Field<'a>],
+        params: &[&Field<'a>],
         result: Option<Name<'a>>,
         body: &'a Exp<'a>,
-    ) -> Declaration<'a> {
+    ) -> &'a Declaration<'a> {
         let arena = self.arena;
         let params =
-            arena.alloc_slice_fill_iter(params.iter().map(|&param| (self.variable(), param)));
+            arena.alloc_slice_fill_iter(params.iter().map(|&&param| (self.variable(), param)));
         let id = FunId::from_u32(next(&mut self.counts.functions));
         let span = Span { start, end: body.span.end };
-        Declaration::Function(arena.alloc(FunDec { id, span, name, params, result, body }))
+        let dec = arena.alloc(FunDec { id, span, name, params, result, body });
+        arena.alloc(Declaration::Function(dec))
     }
 
     fn variable(&mut self) -> VarId {

@@ -63,6 +63,8 @@ pub enum Token {
     Error,
     /// Put before an interactive entry that is a list of declarations.
     Declarations,
+    /// Stands for a lexical error. No rule of the grammar takes it.
+    Invalid,
 }
 
 /// A token where it stands in the source.
@@ -124,6 +126,27 @@ pub fn lexer(text: &[u8], start: usize) -> Lexer<'_, Token> {
     let mut lexer = Token::lexer(text);
     lexer.bump(start);
     lexer
+}
+
+/// The tokens from `start` on, after `first`, a few thousand at a time.
+pub fn batches(
+    text: &[u8],
+    start: usize,
+    mut first: Option<Lexeme>,
+) -> impl Iterator<Item = Vec<Lexeme>> {
+    const BATCH: usize = 4096;
+    let (mut lexer, mut nesting) = (lexer(text, start), Nesting::default());
+    std::iter::from_fn(move || {
+        let mut batch = Vec::with_capacity(BATCH.min(lexer.remainder().len()));
+        batch.extend(first.take());
+        while batch.len() < BATCH
+            && let Some(token) = lexer.next()
+        {
+            let token = token.ok().filter(|&token| nesting.admits(token)).unwrap_or(Token::Invalid);
+            batch.push(Lexeme { token, span: Span::new(lexer.span()) });
+        }
+        Some(batch).filter(|batch| !batch.is_empty())
+    })
 }
 
 /// The value of a run of digits, if an `int` can hold it.

@@ -8,13 +8,17 @@ use lalrpop_util::ParseError;
 
 use super::ast::Exp;
 use super::grammar::ProgramParser;
-use super::lexer::{Lexeme, Nesting, Token, lexer};
+use super::lexer::{Lexeme, Token, batches, lexer};
 use super::{Builder, repair, slips};
 use crate::diagnostics::{Class, Diagnostic, Diagnostics};
+use crate::parallel;
 use crate::source::{MAX_SOURCE_BYTES, Source, Span, too_large};
 
 /// The most levels of expression inside expression. Each operator of a chain is one level.
 pub const MAX_DEPTH: usize = 200_000;
+
+/// From this many bytes on, the lexer repays a thread of its own.
+const LARGE: usize = 64 << 10;
 
 pub(super) fn too_deep(span: Span) -> Diagnostic {
     let message = format!("expressions nest deeper than the limit of {MAX_DEPTH} levels");
@@ -62,13 +66,15 @@ impl<'a> Builder<'a> {
             return Parsed { ast: None, errors: error.into(), is_unfinished: false };
         }
         let counts = self.counts;
-        let mut nesting = Nesting::default();
-        let lexemes = lexer(source.text(), start).spanned().map(|(token, at)| match token {
-            Ok(token) if nesting.admits(token) => Ok(Lexeme { token, span: Span::new(at) }),
-            _ => Err(()),
+        let (text, bytes) = (source.text(), source.text().len() - start);
+        if bytes >= LARGE {
+            self.reserve(bytes);
+        }
+        let parsed = parallel::ahead(bytes >= LARGE, batches(text, start, marker), |batches| {
+            self.run_parser(source, batches.flatten())
         });
-        let failure = match self.run_parser(source, marker.map(Ok).into_iter().chain(lexemes)) {
-            Ok(ast) => return self.within_depth(ast, Diagnostics::default()),
+        let failure = match parsed {
+            Ok(ast) => return within_depth(ast, Diagnostics::default()),
             Err(failure) => failure,
         };
 
@@ -77,32 +83,41 @@ impl<'a> Builder<'a> {
         tokens.lexemes.splice(0..0, marker);
         let is_unfinished = match failure {
             ParseError::UnrecognizedEof { .. } => true,
-            ParseError::User { .. } => tokens.unclosed && tokens.errors.sorted().len() == 1,
+            ParseError::UnrecognizedToken { token: (_, Token::Invalid, _), .. } => {
+                tokens.unclosed && tokens.errors.sorted().len() == 1
+            }
             _ => false,
         };
         if !tokens.unclosed
             && repair::repair(source, &mut tokens)
-            && let Ok(ast) = self.run_parser(source, tokens.lexemes.iter().copied().map(Ok))
+            && let Ok(ast) = self.run_parser(source, tokens.lexemes.iter().copied())
         {
-            return Parsed { is_unfinished, ..self.within_depth(ast, tokens.errors) };
+            return Parsed { is_unfinished, ..within_depth(ast, tokens.errors) };
         }
         Parsed { ast: None, errors: tokens.errors, is_unfinished }
-    }
-
-    fn within_depth(&mut self, ast: &'a Exp<'a>, mut errors: Diagnostics) -> Parsed<'a> {
-        if let Some(span) = self.too_deep {
-            errors.report(too_deep(span));
-        }
-        Parsed { ast: Some(ast).filter(|_| !errors.refused()), errors, is_unfinished: false }
     }
 
     pub(super) fn run_parser(
         &mut self,
         source: &Source,
-        lexemes: impl Iterator<Item = Result<Lexeme, ()>>,
+        lexemes: impl Iterator<Item = Lexeme>,
     ) -> Result<&'a Exp<'a>, ParseError<u32, Token, ()>> {
-        self.begin();
         let triple = |Lexeme { token, span }| (span.start, token, span.end);
-        ProgramParser::new().parse(self, source.text(), lexemes.map(|lexeme| lexeme.map(triple)))
+        ProgramParser::new().parse(self, source.text(), lexemes.map(triple))
     }
+}
+
+fn within_depth<'a>(ast: &'a Exp<'a>, mut errors: Diagnostics) -> Parsed<'a> {
+    let mut work = vec![(ast, 0)];
+    while let Some((exp, depth)) = work.pop() {
+        if depth > MAX_DEPTH {
+            errors.report(too_deep(exp.span));
+            break;
+        }
+        // Each level takes a byte or more, so most expressions are too short to need a look.
+        if depth + exp.span.range().len() >= MAX_DEPTH {
+            work.extend(exp.children().into_iter().rev().map(|child| (child, depth + 1)));
+        }
+    }
+    Parsed { ast: Some(ast).filter(|_| !errors.refused()), errors, is_unfinished: false }
 }

@@ -391,7 +391,7 @@ impl Repairer<'_> {
 /// the parser got and the terminals that it could have taken there.
 fn stop(source: &Source, before: &[Lexeme], rest: &[Lexeme]) -> Option<(usize, Vec<String>)> {
     let mut read = 0;
-    let lexemes = before.iter().chain(rest).inspect(|_| read += 1).map(|&lexeme| Ok(lexeme));
+    let lexemes = before.iter().chain(rest).inspect(|_| read += 1).copied();
     match Builder::new(&Bump::new()).run_parser(source, lexemes).err()? {
         ParseError::UnrecognizedEof { expected, .. } => Some((rest.len(), expected)),
         ParseError::UnrecognizedToken { expected, .. } => Some((read - 1 - before.len(), expected)),

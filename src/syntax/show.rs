@@ -62,11 +62,11 @@ pub fn show_declarations(decs: &[Dec]) -> String {
 struct Printer(Lines);
 
 fn optional(name: Option<Name>) -> String {
-    name.map_or("NONE".to_owned(), |name| format!("SOME({})", name.text))
+    name.map_or("NONE".to_owned(), |name| format!("SOME({})", name.text()))
 }
 
 fn fields<'a>(fields: impl Iterator<Item = &'a Field<'a>>) -> String {
-    let pairs = fields.map(|field| format!("({}, {})", field.name.text, field.ty.text));
+    let pairs = fields.map(|field| format!("({}, {})", field.name.text(), field.ty.text()));
     format!("[{}]", pairs.collect::<Vec<_>>().join(", "))
 }
 
@@ -102,19 +102,21 @@ impl Printer {
                 self.var(exp);
                 self.0.write(&[")"]);
             }
-            ExpKind::Call { func, args } => self.exps(&["CallExp(", func.text, ", ["], args, "])"),
+            ExpKind::Call { func, args } => {
+                self.exps(&["CallExp(", func.text(), ", ["], args, "])")
+            }
             ExpKind::Negate(operand) => self.exps(&["NegateExp("], &[operand], ")"),
             ExpKind::Op { left, oper, right, .. } => {
                 self.exps(&[&format!("OpExp({oper:?}Op,")], &[left, right], ")");
             }
             ExpKind::Record { ty, fields } => {
                 let field = |printer: &mut Self, &(name, value): &(Name, &Exp)| {
-                    printer.exps(&["(", name.text, ","], &[value], ")");
+                    printer.exps(&["(", name.text(), ","], &[value], ")");
                 };
-                self.node(&["RecordExp(", ty.text, ", ["], fields, field, "])");
+                self.node(&["RecordExp(", ty.text(), ", ["], fields, field, "])");
             }
             ExpKind::Array { ty, size, init } => {
-                self.exps(&["ArrayExp(", ty.text, ","], &[size, init], ")")
+                self.exps(&["ArrayExp(", ty.text(), ","], &[size, init], ")")
             }
             ExpKind::Seq(items) => self.exps(&["SeqExp(["], items, "])"),
             ExpKind::Assign { target, value } => self.var_and_exp("AssignExp(", target, value),
@@ -126,7 +128,7 @@ impl Printer {
             }
             ExpKind::While { test, body } => self.exps(&["WhileExp("], &[test, body], ")"),
             ExpKind::For { index, high, body } => {
-                self.exps(&["ForExp(", index.name.text, ","], &[index.init, high, body], ")");
+                self.exps(&["ForExp(", index.name.text(), ","], &[index.init, high, body], ")");
             }
             ExpKind::Let { decs, body } => {
                 self.node(&["LetExp(["], decs, Self::dec, "],");
@@ -142,11 +144,11 @@ impl Printer {
 
     fn var(&mut self, exp: &Exp) {
         deep(|| match exp.kind {
-            ExpKind::Var(name) => self.0.write(&["SimpleVar(", name.text, ")"]),
+            ExpKind::Var(name) => self.0.write(&["SimpleVar(", name.text(), ")"]),
             ExpKind::Field { record, field } => {
                 self.0.write(&["FieldVar("]);
                 self.var(record);
-                self.0.write(&[", ", field.text, ")"]);
+                self.0.write(&[", ", field.text(), ")"]);
             }
             ExpKind::Subscript { array, index } => self.var_and_exp("SubscriptVar(", array, index),
             _ => unreachable!("the grammar selects only from variables"),
@@ -157,7 +159,7 @@ impl Printer {
         match *dec {
             Dec::Var(dec) => {
                 self.exps(
-                    &["VarDec(", dec.name.text, ", ", &optional(dec.ty), ","],
+                    &["VarDec(", dec.name.text(), ", ", &optional(dec.ty), ","],
                     &[dec.init],
                     ")",
                 );
@@ -167,11 +169,11 @@ impl Printer {
                 group,
                 |printer, dec| {
                     let (constructor, inside) = match dec.ty {
-                        Ty::Name(name) => ("NameTy(", name.text.to_owned()),
-                        Ty::Array(name) => ("ArrayTy(", name.text.to_owned()),
+                        Ty::Name(name) => ("NameTy(", name.text().to_owned()),
+                        Ty::Array(name) => ("ArrayTy(", name.text().to_owned()),
                         Ty::Record(list) => ("RecordTy(", fields(list.iter())),
                     };
-                    printer.0.write(&["(", dec.name.text, ", ", constructor, &inside, "))"]);
+                    printer.0.write(&["(", dec.name.text(), ", ", constructor, &inside, "))"]);
                 },
                 "])",
             ),
@@ -181,7 +183,7 @@ impl Printer {
                 |printer, dec| {
                     let params = fields(dec.params.iter().map(|(_, param)| param));
                     let head =
-                        ["(", dec.name.text, ", ", &params, ", ", &optional(dec.result), ","];
+                        ["(", dec.name.text(), ", ", &params, ", ", &optional(dec.result), ","];
                     printer.exps(&head, &[dec.body], ")");
                 },
                 "])",

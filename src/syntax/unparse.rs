@@ -47,14 +47,14 @@ impl Printer {
             ExpKind::Error => self.0.write(&["()"]),
             ExpKind::Int(value) => self.0.write(&[itoa::Buffer::new().format(value)]),
             ExpKind::String(bytes) => self.0.write(&[&quote(bytes)]),
-            ExpKind::Var(name) => self.0.write(&[name.text]),
-            ExpKind::Field { record, field } => self.between(&[], record, &[".", field.text]),
+            ExpKind::Var(name) => self.0.write(&[name.text()]),
+            ExpKind::Field { record, field } => self.between(&[], record, &[".", field.text()]),
             ExpKind::Subscript { array, index } => {
                 self.exp(array);
                 self.between(&["["], index, &["]"]);
             }
             ExpKind::Call { func, args } => {
-                self.commas(&[func.text, "("], args, |printer, arg| printer.exp(arg), ")");
+                self.commas(&[func.text(), "("], args, |printer, arg| printer.exp(arg), ")");
             }
             ExpKind::Negate(operand) => self.between(&["-"], operand, &[]),
             ExpKind::Op { left, oper, right, .. } => {
@@ -63,12 +63,12 @@ impl Printer {
             }
             ExpKind::Record { ty, fields } => {
                 let field = |printer: &mut Self, (name, value): &(Name, &Exp)| {
-                    printer.between(&[name.text, " = "], value, &[]);
+                    printer.between(&[name.text(), " = "], value, &[]);
                 };
-                self.commas(&[ty.text, "{"], fields, field, "}");
+                self.commas(&[ty.text(), "{"], fields, field, "}");
             }
             ExpKind::Array { ty, size, init } => {
-                self.between(&[ty.text, "["], size, &["] of "]);
+                self.between(&[ty.text(), "["], size, &["] of "]);
                 self.exp(init);
             }
             ExpKind::Seq(items) if is_block(exp) => self.block("(", items, ")"),
@@ -85,7 +85,7 @@ impl Printer {
                 self.body(body);
             }
             ExpKind::For { index, high, body } => {
-                self.between(&["for ", index.name.text, " := "], index.init, &[" to "]);
+                self.between(&["for ", index.name.text(), " := "], index.init, &[" to "]);
                 self.between(&[], high, &[" do"]);
                 self.body(body);
             }
@@ -163,19 +163,19 @@ impl Printer {
     }
 
     fn field(&mut self, field: &Field) {
-        self.0.write(&[field.name.text]);
+        self.0.write(&[field.name.text()]);
         self.annotation(Some(field.ty));
     }
 
     fn annotation(&mut self, ty: Option<Name>) {
         if let Some(ty) = ty {
-            self.0.write(&[": ", ty.text]);
+            self.0.write(&[": ", ty.text()]);
         }
     }
 
     fn header(&mut self, keyword: &str, name: Name) {
         self.0.next();
-        self.0.write(&[keyword, " ", name.text]);
+        self.0.write(&[keyword, " ", name.text()]);
     }
 
     fn dec(&mut self, dec: &Dec) {
@@ -190,8 +190,8 @@ impl Printer {
                 for dec in group {
                     self.header("type", dec.name);
                     match dec.ty {
-                        Ty::Name(name) => self.0.write(&[" = ", name.text]),
-                        Ty::Array(name) => self.0.write(&[" = array of ", name.text]),
+                        Ty::Name(name) => self.0.write(&[" = ", name.text()]),
+                        Ty::Array(name) => self.0.write(&[" = array of ", name.text()]),
                         Ty::Record(fields) => self.commas(&[" = {"], fields, Self::field, "}"),
                     }
                 }

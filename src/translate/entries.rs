@@ -111,7 +111,7 @@ impl<'a, 't> Translator<'a, 't> {
             Dec::Types(_) => None,
             Dec::Var(var) => {
                 let width = self.width_of(self.analysis.variable(var.id).ty);
-                let access = Access::Static(new_static(&mut self.globals, var.name.text, width));
+                let access = Access::Static(new_static(&mut self.globals, var.name.text(), width));
                 self.variables[var.id] = Some((0, access));
                 self.level().frame.locals.push(access);
                 let at = self.nodes.at(var.span);

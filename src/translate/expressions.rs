@@ -38,6 +38,7 @@ impl<'a, 't> Translator<'a, 't> {
     }
 
     pub(super) fn exp(&mut self, exp: &'a ast::Exp<'a>) -> Form<'t> {
+        exp.look_ahead();
         let at = self.nodes.at(exp.span);
         let form = deep(|| match exp.kind {
             Ast::Nil => Ex(at.constant(0)),

@@ -159,7 +159,7 @@ impl<'a, 't> Translator<'a, 't> {
     fn function_group(&mut self, group: &'a [ast::FunDec<'a>]) {
         for dec in group {
             let result = self.kind_of(self.analysis.function(dec.id).result);
-            let id = self.declare_function(dec.name.text, dec.span, result);
+            let id = self.declare_function(dec.name.text(), dec.span, result);
             self.functions[dec.id] = Some((self.levels.len().checked_sub(1), id));
         }
         for dec in group {
