@@ -3,7 +3,7 @@
 //! A block needs the frame if it touches a slot, a frame object or a saved register. The frame
 //! then stands in every block that follows, until the function returns.
 
-use super::{BlockData, Function, Instruction, RegSet};
+use super::{BlockData, Fixed, Function, Instruction, Line, RegSet};
 use crate::tac::{Block, Table};
 
 pub struct Framing {
@@ -26,7 +26,9 @@ impl Framing {
     ) -> Self {
         let framed = function.reached_from(|block| {
             let lines = &function.blocks[block].lines;
-            lines.iter().any(|line| touches(&line.instr, saved) || names_frame(&line.instr))
+            lines.iter().any(|line| {
+                touches(line, saved) || function.has_frame_objects() && names_frame(line.instr())
+            })
         });
         let mut first = framed.clone();
         for &block in function.order.iter().filter(|&&block| framed[block]) {
@@ -48,10 +50,9 @@ impl Framing {
     }
 }
 
-fn touches<I: Instruction>(instr: &I, saved: RegSet) -> bool {
-    let mut touches = !(instr.fixed().defs & saved).is_empty();
-    instr.regs(|reg, _| touches |= reg.slot().is_some() || saved.contains(reg));
-    touches
+fn touches<I>(line: &Line<I>, saved: RegSet) -> bool {
+    let Fixed { uses, defs } = line.machine();
+    line.has_slot() || !((uses | defs) & saved).is_empty()
 }
 
 /// Gives the paths that need no frame a copy of a short last block that they share with others,
@@ -59,10 +60,10 @@ fn touches<I: Instruction>(instr: &I, saved: RegSet) -> bool {
 pub fn separate_early_returns<I: Instruction>(
     function: &mut Function<I>,
     callee_saved: RegSet,
-    is_call: impl Fn(&I) -> bool,
+    is_call: impl Fn(&Line<I>) -> bool,
 ) {
     let is_heavy = |data: &BlockData<I>| {
-        data.lines.iter().any(|line| touches(&line.instr, callee_saved) || is_call(&line.instr))
+        data.lines.iter().any(|line| touches(line, callee_saved) || is_call(line))
     };
     let framed = function.reached_from(|block| is_heavy(&function.blocks[block]));
     let mut copies: Table<Block, Option<Block>> = vec![None; function.blocks.len()].into();

@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Reg, RegSet, Slot};
-use crate::ir::{FrameId, FuncId, Kind, Temp, Temps};
-use crate::source::Span;
+use super::{Line, Reg, RegSet, Slot};
+use crate::ir::{FrameId, FuncId, Kind, Temps};
 use crate::support::Groups;
 use crate::tac::{Block, FrameObject, Loops, Table};
 
@@ -38,25 +37,13 @@ pub struct Fixed {
     pub defs: RegSet,
 }
 
-impl Fixed {
-    /// Together with the machine registers among those that the instruction names.
-    #[inline]
-    pub fn with(mut self, named: &Named) -> Self {
-        for &(reg, role) in named.iter().filter(|named| named.0.is_machine()) {
-            self.uses |= if role.reads() { reg.into() } else { RegSet::EMPTY };
-            self.defs |= if role.writes() { reg.into() } else { RegSet::EMPTY };
-        }
-        self
-    }
-}
-
 /// A machine instruction, or a pseudo-instruction that the target expands after allocation.
 ///
 /// A machine register holds a value only within a block, or from the function's start.
 /// The allocator may put copies and constants between any two instructions.
 pub trait Instruction: Copy + PartialEq + std::fmt::Debug + Send + Sync {
-    /// Visits each register that it names, in a fixed order. The flag says that a slot may stand
-    /// in that place; the allocator does so for one place at most.
+    /// Visits each register that it names, uses first and definitions last. The flag says that a
+    /// slot may stand in that place; the allocator does so for one place at most.
     fn regs_mut(&mut self, visit: impl FnMut(&mut Reg, Role, bool));
 
     fn fixed(&self) -> Fixed;
@@ -71,65 +58,10 @@ pub trait Instruction: Copy + PartialEq + std::fmt::Debug + Send + Sync {
     /// runs, so that repeating it can stand in for a spill.
     fn is_constant(&self) -> bool;
 
-    /// The registers that it names, in that same order.
-    #[inline(always)]
-    fn named(&self) -> Named {
-        let mut named = Named { count: 0, regs: [(Reg::machine(0), Role::Use); MOST_NAMED] };
-        named.fill(self);
-        named
-    }
-
     #[inline]
     fn regs(&self, mut visit: impl FnMut(Reg, Role)) {
-        self.named().iter().for_each(|&(reg, role)| visit(reg, role));
+        { *self }.regs_mut(|reg, role, _| visit(*reg, role));
     }
-}
-
-const MOST_NAMED: usize = 4;
-
-/// The registers that one instruction names, as a slice.
-pub struct Named {
-    count: usize,
-    regs: [(Reg, Role); MOST_NAMED],
-}
-
-impl Named {
-    /// Every reader shares this one copy of the visit. Filling in place saves a stalled copy.
-    #[inline(never)]
-    fn fill(&mut self, instr: &impl Instruction) {
-        { *instr }.regs_mut(
-            #[inline(always)]
-            |reg, role, _| {
-                self.regs[self.count] = (*reg, role);
-                self.count += 1;
-            },
-        );
-    }
-
-    pub fn read_temps(&self) -> impl Iterator<Item = Temp> {
-        self.iter().filter(|named| named.1.reads()).filter_map(|named| named.0.temp())
-    }
-
-    pub fn written_temps(&self) -> impl Iterator<Item = Temp> {
-        self.iter().filter(|named| named.1.writes()).filter_map(|named| named.0.temp())
-    }
-}
-
-impl std::ops::Deref for Named {
-    type Target = [(Reg, Role)];
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        &self.regs[..self.count]
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Line<I> {
-    pub instr: I,
-    pub span: Span,
-    /// The index, in the block's three-address code, of the root of the tile that it is part of.
-    pub root: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -143,7 +75,7 @@ pub struct BlockData<I> {
     pub cold: bool,
 }
 
-impl<I> BlockData<I> {
+impl<I: Instruction> BlockData<I> {
     /// The position of the instruction that leaves the block, or its length if there is none.
     pub fn end(&self) -> usize {
         self.lines.len() - usize::from(self.successors.len() != 1)
@@ -155,25 +87,28 @@ impl<I> BlockData<I> {
     }
 
     /// Adds instructions just before and just after those at the positions given.
-    pub fn surround(&mut self, before: &[(usize, I)], after: &[(usize, I)])
-    where
-        I: Copy,
-    {
-        let added = |turn, &(position, instr): &(usize, I)| {
-            ((position, turn), Line { instr, ..self.lines[position] })
-        };
-        let old = self.lines.iter().enumerate().map(|(position, &line)| ((position, 1), line));
-        let mut all: Vec<_> = old.chain(before.iter().map(|new| added(0, new))).collect();
-        all.extend(after.iter().map(|new| added(2, new)));
-        all.sort_by_key(|line| line.0);
-        self.lines = all.into_iter().map(|line| line.1).collect();
+    pub fn surround(&mut self, before: &[(usize, I)], after: &[(usize, I)]) {
+        // Each goes in front of the line at some position, and last in front of it if it is `before`.
+        let added = |turn: usize, &(at, instr): &(usize, I)| (at + 1 - turn, turn, at, instr);
+        let mut added: Vec<_> = (after.iter().map(|new| added(0, new)))
+            .chain(before.iter().map(|new| added(1, new)))
+            .collect();
+        added.sort_by_key(|new| (new.0, new.1));
+        let (mut lines, mut copied) = (Vec::with_capacity(self.lines.len() + added.len()), 0);
+        for (position, _, near, instr) in added {
+            lines.extend_from_slice(&self.lines[copied..position]);
+            lines.push(self.lines[near].with(instr));
+            copied = position;
+        }
+        lines.extend_from_slice(&self.lines[copied..]);
+        self.lines = lines;
     }
 
     /// Adds instructions, which take the source position of those around them.
     pub fn insert(&mut self, at: usize, instrs: impl Iterator<Item = I>) {
         let near = self.lines.get(at).or(self.lines.last());
         let (span, root) = near.map(|line| (line.span, line.root)).unwrap_or_default();
-        self.lines.splice(at..at, instrs.map(|instr| Line { instr, span, root }));
+        self.lines.splice(at..at, instrs.map(|instr| Line::new(instr, span, root)));
     }
 }
 
@@ -196,8 +131,11 @@ impl<I: Instruction> Function<I> {
     }
 
     pub fn predecessors(&self) -> Groups<Block, Block> {
-        let edges = |&from: &Block| self.blocks[from].successors.iter().map(move |&to| (to, from));
-        Groups::new(self.blocks.len(), self.order.iter().flat_map(edges).collect())
+        let mut edges = Vec::with_capacity(2 * self.blocks.len());
+        for &from in &self.order {
+            edges.extend(self.blocks[from].successors.iter().map(|&to| (to, from)));
+        }
+        Groups::new(self.blocks.len(), edges)
     }
 
     /// The blocks that `is_source`, and all that can run after one of them.
@@ -227,16 +165,22 @@ impl<I: Instruction> Function<I> {
         if negate { (true, no, yes) } else { (false, yes, no) }
     }
 
+    pub fn has_frame_objects(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
     /// The frame objects that some instruction names. The others need no room.
     pub fn named_frames(&self, frame: impl Fn(&I) -> Option<FrameId>) -> Table<FrameId, bool> {
         let mut named: Table<FrameId, bool> = vec![false; self.frames.len()].into();
-        self.lines().filter_map(|line| frame(&line.instr)).for_each(|id| named[id] = true);
+        if self.has_frame_objects() {
+            self.lines().filter_map(|line| frame(line.instr())).for_each(|id| named[id] = true);
+        }
         named
     }
 
     /// The machine registers that it may change.
     pub fn written(&self) -> RegSet {
-        let defs = self.lines().map(|line| line.instr.fixed().with(&line.instr.named()).defs);
+        let defs = self.lines().map(|line| line.machine().defs);
         defs.fold(RegSet::EMPTY, |written, defs| written | defs)
     }
 }

@@ -8,14 +8,16 @@ mod data;
 mod framing;
 mod function;
 mod layout;
+mod line;
 mod reg;
 pub mod text;
 mod tiler;
 
 pub use data::{Data, SlowPath, State, Symbol, WATCHED};
 pub use framing::{Framing, separate_early_returns};
-pub use function::{BlockData, Fixed, Function, Instruction, Line, Named, Role};
+pub use function::{BlockData, Fixed, Function, Instruction, Role};
 pub use layout::{lay_out, rotate_loops};
+pub use line::Line;
 pub use reg::{Location, Reg, RegSet, Registers, Slot};
 pub use tiler::{Root, Tiler};
 

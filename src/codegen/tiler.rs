@@ -231,7 +231,7 @@ impl<'a, I: Instruction> Tiler<'a, I> {
 
     #[inline]
     pub fn emit(&mut self, instr: I) {
-        self.lines.push(Line { instr, span: self.span, root: self.root });
+        self.lines.push(Line::new(instr, self.span, self.root));
     }
 
     /// The function, once every root is covered. What takes the arguments has an empty span.

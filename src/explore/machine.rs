@@ -52,9 +52,9 @@ impl<T: Target> Recorder<'_, T> {
     fn instructions(&self, code: &Function<T::Instr>, block: Block) -> impl Iterator<Item = Line> {
         code.blocks[block].lines.iter().map(move |selected| {
             let mut text = String::new();
-            self.target.show(code, block, &selected.instr, &mut text);
+            self.target.show(code, block, selected.instr(), &mut text);
             let mut line = Line::new(text, selected.span);
-            selected.instr.regs(|reg, role| {
+            selected.instr().regs(|reg, role| {
                 let name = reg.temp().map(|temp| self.globals.show_temp(&code.temps, temp));
                 line.defines = line.defines.take().or(name.clone().filter(|_| role.writes()));
                 line.values.extend(name);

@@ -35,7 +35,7 @@ impl<I: Instruction> Seen<'_, I> {
         temps.iter().enumerate().for_each(|(node, &temp)| numbers[temp] = Some(node));
         let mut spans = vec![None; temps.len()];
         for line in self.function.lines() {
-            line.instr.regs(|reg, _| {
+            line.instr().regs(|reg, _| {
                 let Some(node) = reg.temp().and_then(|temp| numbers[temp]) else { return };
                 spans[node] = spans[node].or(model::known(line.span));
             });
@@ -76,7 +76,7 @@ impl<I: Instruction> Seen<'_, I> {
             live.reset(&liveness.live_out[block]);
             rows.push(snapshot(&live));
             for line in self.function.blocks[block].lines.iter().rev() {
-                live.step_back(&line.instr);
+                live.step_back(line);
                 rows.push(snapshot(&live));
             }
         }

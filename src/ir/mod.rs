@@ -45,6 +45,10 @@ id!(
 pub const LENGTH_OFFSET: i32 = 4;
 pub const ELEMENTS_OFFSET: i32 = 8;
 
+impl Temp {
+    pub const FIRST: Self = Self(0);
+}
+
 impl FuncId {
     pub const MAIN: Self = Self(0);
 }

@@ -122,6 +122,6 @@ pub(super) fn tidy(function: &mut Function, globals: &Globals, context: &Context
 }
 
 fn find_effects(program: &mut Program, context: &mut Context) {
-    calls::inline::drop_unreachable(program);
-    context.effects = Effects::new(program);
+    let graph = calls::inline::drop_unreachable(program);
+    context.effects = Effects::new(program, &graph);
 }

@@ -132,7 +132,16 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             gained: SmallVec::new(),
         });
         let mut nodes: Table<Temp, Node> = nodes.collect();
+        let mut moves = vec![(MoveState::Ready, 0); graph.moves.len()];
         for (&Move { temp, other, .. }, index) in graph.moves.iter().zip(0..) {
+            // Many a move is constrained from the start, like that before a two-address instruction.
+            if other
+                .temp()
+                .map_or(!nodes[temp].allowed.contains(other), |t| graph.interfere(temp, t))
+            {
+                moves[index as usize].0 = MoveState::Decided;
+                continue;
+            }
             for side in [Some(temp), other.temp()].into_iter().flatten() {
                 nodes[side].moves.push(index);
                 nodes[side].undecided += 1;
@@ -149,11 +158,11 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             status: status.collect(),
             waiting: 0,
             gained_edges: FxHashSet::default(),
-            moves: vec![(MoveState::Ready, 0); graph.moves.len()],
+            moves,
             untried: 0,
             retries: BinaryHeap::new(),
-            simplify_list: Vec::new(),
-            freeze_list: Vec::new(),
+            simplify_list: Vec::with_capacity(nodes.len()),
+            freeze_list: Vec::with_capacity(nodes.len()),
             spill_list: Vec::new(),
             spill_heap: BinaryHeap::new(),
             stack: Vec::with_capacity(nodes.len()),
@@ -209,24 +218,28 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     #[inline]
-    fn each_adjacent(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
-        for &other in self.graph.neighbours(temp) {
-            if self.status[other].state != State::Removed {
-                visit(self, other);
-            }
-        }
+    fn each_neighbour(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
+        self.graph.neighbours(temp).iter().for_each(|&other| visit(self, other));
         for index in 0..self.nodes[temp].gained.len() {
-            let other = self.nodes[temp].gained[index];
-            if self.status[other].state != State::Removed {
-                visit(self, other);
-            }
+            visit(self, self.nodes[temp].gained[index]);
         }
     }
 
+    /// Visits the neighbours that are still in the graph.
+    #[inline]
+    fn each_adjacent(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
+        self.each_neighbour(temp, |this, other| {
+            if this.status[other].state != State::Removed {
+                visit(this, other);
+            }
+        });
+    }
+
+    #[inline]
     fn interfere(&self, a: Temp, b: Temp) -> bool {
-        let both_gained = !self.nodes[a].gained.is_empty() && !self.nodes[b].gained.is_empty();
+        let both_gained = || !self.nodes[a].gained.is_empty() && !self.nodes[b].gained.is_empty();
         self.graph.interfere(a, b)
-            || both_gained && self.gained_edges.contains(&(a.min(b), a.max(b)))
+            || both_gained() && self.gained_edges.contains(&(a.min(b), a.max(b)))
     }
 
     fn alias(&self, mut reg: Reg) -> Reg {
@@ -244,14 +257,16 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     fn simplify(&mut self, temp: Temp) {
         self.status[temp].state = State::Removed;
         self.stack.push(temp);
-        self.each_adjacent(temp, Self::decrement_degree);
+        // A removed node's degree is never read, and to skip it would cost more than to count it.
+        self.each_neighbour(temp, Self::decrement_degree);
     }
 
     #[inline]
     fn decrement_degree(&mut self, temp: Temp) {
         let status = &mut self.status[temp];
-        status.degree -= 1;
-        if status.degree + 1 == u32::from(status.room) {
+        let was_at_limit = status.degree == u32::from(status.room);
+        status.degree = status.degree.wrapping_sub(1);
+        if was_at_limit & (status.state == State::Significant) {
             self.review(temp);
         }
     }
@@ -475,9 +490,9 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         let mut unused_saved = palette.registers.callee_saved;
         while let Some(temp) = self.stack.pop() {
             let (mut free, mut wished) = (self.nodes[temp].allowed, RegSet::EMPTY);
-            for other in self.neighbours(temp).map(|other| leaders[other]) {
+            self.neighbours(temp).map(|other| leaders[other]).for_each(|other| {
                 (free, wished) = (free - colours[other], wished | wishes[other]);
-            }
+            });
             let favoured = self.favoured(temp, free, &colours);
             // It leaves its neighbours their wishes, unless that costs one more saved register.
             let choices = [

@@ -19,7 +19,7 @@ pub fn separate<I: Instruction>(function: &mut Function<I>, palette: &Palette) -
     let blocks = &function.blocks;
     let is_heavy = |block: Block| {
         function.loops.around(block).is_some()
-            || blocks[block].lines.iter().any(|line| palette.is_call(&line.instr))
+            || blocks[block].lines.iter().any(|line| palette.is_call(line))
     };
     if blocks[Block::ENTRY].successors.len() < 2 || is_heavy(Block::ENTRY) {
         return Vec::new();
@@ -57,9 +57,7 @@ pub fn separate<I: Instruction>(function: &mut Function<I>, palette: &Palette) -
     }
     for &block in &early {
         for line in &mut function.blocks[block].lines {
-            line.instr.regs_mut(|reg, _, _| {
-                *reg = *reg.temp().and_then(|temp| twins.get(&temp)).unwrap_or(reg)
-            });
+            line.rename(|reg| *reg.temp().and_then(|temp| twins.get(&temp)).unwrap_or(&reg));
         }
     }
     for (block, to) in borders {

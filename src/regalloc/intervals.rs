@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use cranelift_entity::EntityRef;
 
-use crate::codegen::{Function, Instruction, Reg, Slot};
+use crate::codegen::{Function, Instruction, Line, Slot};
 use crate::ir::{Kind, Temp};
 use crate::tac::{Block, Table};
 
@@ -35,8 +35,8 @@ pub fn crowd<I: Instruction>(function: &Function<I>) -> Vec<Temp> {
         return crowd;
     }
     let (mut active, mut endings) = (BTreeSet::new(), BinaryHeap::<Reverse<(u32, _)>>::new());
-    for Interval { key, start, end, weight } in intervals(function, function.temps.len(), Reg::temp)
-    {
+    let temps = |line: &Line<I>, found: &mut Vec<Temp>| found.extend(line.temps().iter().copied());
+    for Interval { key, start, end, weight } in intervals(function, function.temps.len(), temps) {
         if end - start < 8 {
             continue;
         }
@@ -54,15 +54,21 @@ pub fn crowd<I: Instruction>(function: &Function<I>) -> Vec<Temp> {
     crowd
 }
 
-/// Lets slots of one kind share memory if their intervals do not overlap.
-pub fn share_slots<I: Instruction>(function: &mut Function<I>) {
+/// Lets slots of one kind share memory if their intervals do not overlap. Gives each old slot's
+/// new number, which the instructions have yet to take.
+pub fn share_slots<I: Instruction>(function: &mut Function<I>) -> Table<Slot, Slot> {
     if function.slots.is_empty() {
-        return;
+        return Table::new();
     }
     let mut shared = Table::<Slot, Kind>::new();
     let mut renamed: Table<Slot, Slot> = function.slots.keys().collect();
     let mut endings = [const { BinaryHeap::<Reverse<(u32, Slot)>>::new() }; 3];
-    for Interval { key, start, end, .. } in intervals(function, function.slots.len(), Reg::slot) {
+    let slots = |line: &Line<I>, found: &mut Vec<Slot>| {
+        if line.has_slot() {
+            line.instr().regs(|reg, _| found.extend(reg.slot()));
+        }
+    };
+    for Interval { key, start, end, .. } in intervals(function, function.slots.len(), slots) {
         let kind = function.slots[key];
         let endings = &mut endings[kind as usize];
         let free = endings.peek().is_some_and(|first| first.0.0 < start);
@@ -71,10 +77,7 @@ pub fn share_slots<I: Instruction>(function: &mut Function<I>) {
         endings.push(Reverse((end, renamed[key])));
     }
     function.slots = shared;
-    for line in function.blocks.values_mut().flat_map(|block| &mut block.lines) {
-        line.instr
-            .regs_mut(|reg, _, _| *reg = reg.slot().map_or(*reg, |slot| renamed[slot].into()));
-    }
+    renamed
 }
 
 /// In the order of their starts. A value that is older than a loop that mentions it lasts to the
@@ -82,21 +85,21 @@ pub fn share_slots<I: Instruction>(function: &mut Function<I>) {
 fn intervals<I: Instruction, K: EntityRef>(
     function: &Function<I>,
     keys: usize,
-    key_of: impl Fn(Reg) -> Option<K>,
+    keys_of: impl Fn(&Line<I>, &mut Vec<K>),
 ) -> Vec<Interval<K>> {
     let loop_ends = loop_ends(function);
     let mut intervals = Vec::<Interval<K>>::new();
     let mut indices: Table<K, Option<u32>> = vec![None; keys].into();
     // The first and last positions of the loops around the current one, outermost first.
     let mut open = Vec::<(u32, u32)>::new();
-    let mut position = 0;
+    let (mut position, mut mentioned) = (0, Vec::new());
     for &block in &function.order {
         let data = &function.blocks[block];
         while open.pop_if(|last| last.1 <= position).is_some() {}
         open.extend(loop_ends[block].map(|end| (position, end)));
         for line in &data.lines {
-            line.instr.regs(|reg, _| {
-                let Some(key) = key_of(reg) else { return };
+            keys_of(line, &mut mentioned);
+            for key in mentioned.drain(..) {
                 let index = *indices[key].get_or_insert_with(|| {
                     intervals.push(Interval { key, start: position, end: position, weight: 0.0 });
                     intervals.len() as u32 - 1
@@ -105,7 +108,7 @@ fn intervals<I: Instruction, K: EntityRef>(
                 let younger = open.get(open.partition_point(|open| open.0 <= interval.start));
                 interval.end = interval.end.max(younger.map_or(position, |open| open.1));
                 interval.weight += data.frequency;
-            });
+            }
             position += 1;
         }
         position += 1;

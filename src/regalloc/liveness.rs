@@ -3,7 +3,7 @@
 //! It follows one temp at a time, backward from its uses to its definitions, so the cost is the
 //! size of the answer. Most temps never leave their block and cost nothing.
 
-use crate::codegen::{Function, Instruction, RegSet};
+use crate::codegen::{Function, Instruction, Line, RegSet};
 use crate::ir::Temp;
 use crate::support::Groups;
 use crate::tac::{Block, Table};
@@ -19,19 +19,18 @@ impl Liveness {
     pub fn new<I: Instruction>(function: &Function<I>) -> Self {
         let (temps, blocks) = (function.temps.len(), function.blocks.len());
         // The blocks that read a temp before they write it, and those that write it.
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        let (mut reads, mut writes) = (Vec::with_capacity(temps), Vec::with_capacity(2 * temps));
         let mut last: Table<Temp, (u32, u32)> = vec![(u32::MAX, u32::MAX); temps].into();
         for (block, data) in function.blocks.iter() {
             let stamp = block.as_u32();
             for line in &data.lines {
-                let named = line.instr.named();
-                for temp in named.read_temps() {
+                for &temp in line.reads() {
                     if last[temp].0 != stamp && last[temp].1 != stamp {
                         last[temp].0 = stamp;
                         reads.push((temp, block));
                     }
                 }
-                for temp in named.written_temps() {
+                for &temp in line.writes() {
                     if std::mem::replace(&mut last[temp].1, stamp) != stamp {
                         writes.push((temp, block));
                     }
@@ -50,7 +49,8 @@ impl Liveness {
             live_out: Option<Temp>,
         }
         let mut marks: Table<Block, Marks> = vec![Marks::default(); blocks].into();
-        let (mut live_in, mut live_out, mut work) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(8 * blocks));
+        let mut work = Vec::new();
         let mut reach: Table<Temp, u32> = vec![0; temps].into();
         for temp in function.temps.keys().filter(|&temp| last[temp].0 != u32::MAX) {
             writes[temp].iter().for_each(|&block| marks[block].written = Some(temp));
@@ -126,11 +126,9 @@ impl LiveSet {
     }
 
     /// Moves from just after an instruction to just before it.
-    pub fn step_back<I: Instruction>(&mut self, instr: &I) {
-        let named = instr.named();
-        let fixed = instr.fixed().with(&named);
-        self.machine = (self.machine - fixed.defs) | fixed.uses;
-        named.written_temps().for_each(|temp| self.remove(temp));
-        named.read_temps().for_each(|temp| self.insert(temp));
+    pub fn step_back<I>(&mut self, line: &Line<I>) {
+        self.machine = (self.machine - line.machine().defs) | line.machine().uses;
+        line.defines().iter().for_each(|&temp| self.remove(temp));
+        line.reads().iter().for_each(|&temp| self.insert(temp));
     }
 }

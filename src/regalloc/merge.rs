@@ -6,7 +6,7 @@
 //! interfere with a better partner.
 
 use super::Palette;
-use crate::codegen::{Function, Instruction, Reg};
+use crate::codegen::{Function, Instruction};
 use crate::ir::Temp;
 use crate::tac::Table;
 
@@ -27,12 +27,8 @@ pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &
     let mut mentions: Table<Temp, Mentions> =
         vec![Mentions::default(); function.temps.len()].into();
     for line in function.lines() {
-        line.instr.regs(|reg, role| {
-            if let Some(temp) = reg.temp() {
-                mentions[temp].left += 1;
-                mentions[temp].definitions += u32::from(!role.reads());
-            }
-        });
+        line.temps().iter().for_each(|&temp| mentions[temp].left += 1);
+        line.defines().iter().for_each(|&temp| mentions[temp].definitions += 1);
     }
     let mut start = 1;
     for &block in &function.order {
@@ -40,8 +36,8 @@ pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &
         // A value that is first mentioned here or later has met no call and no other block.
         let (mut fresh_from, mut kept) = (start, 0);
         for index in 0..lines.len() {
-            let (line, position) = (lines[index], start + kept);
-            if let Some((dst, src)) = line.instr.as_copy()
+            let (line, position) = (&lines[index], start + kept);
+            if let Some((dst, src)) = line.instr().as_copy()
                 && let (Some(to), Some(from)) = (dst.temp(), src.temp())
                 && let Mentions { first, left: 1, .. } = mentions[from]
                 && first >= fresh_from
@@ -49,16 +45,18 @@ pub fn merge_local_copies<I: Instruction>(function: &mut Function<I>, palette: &
                 && mentions[to].definitions == 1
                 && function.temps[to].kind == function.temps[from].kind
             {
-                let rename = |reg: &mut Reg, _, _| *reg = if *reg == src { dst } else { *reg };
-                lines[first - start..kept].iter_mut().for_each(|line| line.instr.regs_mut(rename));
+                let earlier = lines[first - start..kept].iter_mut();
+                for line in earlier.filter(|line| line.temps().contains(&from)) {
+                    line.rename(|reg| if reg == src { dst } else { reg });
+                }
                 mentions[to].note(first);
                 continue;
             }
-            line.instr.regs(|reg, _| {
-                reg.temp().into_iter().for_each(|temp| mentions[temp].note(position))
-            });
-            fresh_from = if palette.is_call(&line.instr) { position } else { fresh_from };
-            lines[kept] = line;
+            line.temps().iter().for_each(|&temp| mentions[temp].note(position));
+            fresh_from = if palette.is_call(line) { position } else { fresh_from };
+            if kept < index {
+                lines[kept] = lines[index];
+            }
             kept += 1;
         }
         lines.truncate(kept);

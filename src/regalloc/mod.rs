@@ -9,6 +9,7 @@
 //!
 //! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
 
+mod adjacency;
 pub mod backtracking;
 mod check;
 mod colour;
@@ -30,7 +31,9 @@ pub use colour::{Step, colour};
 pub use graph::{Graph, Move, Node};
 pub use liveness::{LiveSet, Liveness};
 
-use crate::codegen::{FEWEST_REGISTERS, Function, Instruction, Options, Reg, RegSet, Registers};
+use crate::codegen::{
+    FEWEST_REGISTERS, Function, Instruction, Line, Location, Options, Reg, RegSet, Registers,
+};
 use crate::ir::{Kind, Temp};
 use crate::tac::Table;
 use spill::Spiller;
@@ -80,8 +83,8 @@ impl Palette {
     }
 
     /// Whether an instruction may overwrite every general register that is not callee-saved.
-    pub fn is_call(&self, instr: &impl Instruction) -> bool {
-        (self.general - self.registers.callee_saved - instr.fixed().defs).is_empty()
+    pub fn is_call<I>(&self, line: &Line<I>) -> bool {
+        (self.general - self.registers.callee_saved - line.machine().defs).is_empty()
     }
 
     /// The member of a set that is cheapest to use.
@@ -149,15 +152,21 @@ pub fn allocate_with<I: Instruction>(
         }
         liveness = Liveness::new(function);
     };
-    intervals::share_slots(function);
+    let shared = intervals::share_slots(function);
+    let place = |reg: Reg| match reg.location() {
+        Location::Machine(_) => reg,
+        Location::Temp(temp) => colouring[temp].expect("the last round spills nothing"),
+        Location::Slot(slot) => shared[slot].into(),
+    };
     for block in function.blocks.values_mut() {
         block.lines.retain_mut(|line| {
-            line.instr.regs_mut(|reg, _, _| {
-                if let Some(temp) = reg.temp() {
-                    *reg = colouring[temp].expect("the last round spills nothing");
-                }
-            });
-            line.instr.as_copy().is_none_or(|(dst, src)| dst != src)
+            if line.instr().as_copy().is_some_and(|(dst, src)| place(dst) == place(src)) {
+                return false;
+            }
+            if !line.temps().is_empty() || line.has_slot() {
+                line.rename(place);
+            }
+            true
         });
     }
 }

@@ -28,21 +28,18 @@ pub fn patch<I: Instruction>(
 ) -> Option<Colouring> {
     let oldest_new = colours.next_key();
     colours.extend(function.temps.keys().skip(colours.len()).map(|_| None));
-    let colour_of = |colours: &Colouring, reg: Reg| {
-        reg.temp().map_or(Some(reg), |temp| colours[temp]).map_or(RegSet::EMPTY, RegSet::from)
+    let colours_of = |colours: &Colouring, temps: &[Temp]| -> RegSet {
+        temps.iter().filter_map(|&temp| colours[temp]).collect()
     };
     let mut firsts: Table<Temp, Option<usize>> = vec![None; function.temps.len()].into();
-    let (mut live, mut loans, mut ending) =
-        (LiveSet::new(function.temps.len()), Vec::new(), Vec::new());
+    let (mut live, mut loans) = (LiveSet::new(function.temps.len()), Vec::new());
     for (block, data) in function.blocks.iter() {
         let mut has_new = false;
         for (position, line) in data.lines.iter().enumerate() {
-            line.instr.regs(|reg, _| {
-                if let Some(temp) = reg.temp().filter(|&temp| temp >= oldest_new) {
-                    firsts[temp].get_or_insert(position);
-                    has_new = true;
-                }
-            });
+            for &temp in line.temps().iter().filter(|&&temp| temp >= oldest_new) {
+                firsts[temp].get_or_insert(position);
+                has_new = true;
+            }
         }
         if !has_new {
             continue;
@@ -51,19 +48,15 @@ pub fn patch<I: Instruction>(
         // The registers of new temps whose ranges may reach back to here, with where each starts.
         let mut open = Vec::<(usize, Reg)>::new();
         for (last, line) in data.lines.iter().enumerate().rev() {
-            open.retain(|&(first, _)| first <= last);
-            line.instr.regs(|reg, _| ending.extend(reg.temp()));
-            for temp in ending.drain(..) {
+            for &temp in line.temps() {
                 let Some(first) = firsts[temp].take() else { continue };
+                open.retain(|&(first, _)| first <= last);
                 let mut named: RegSet = open.iter().map(|&(_, reg)| reg).collect();
                 for line in &data.lines[first..=last] {
-                    named |= line.instr.fixed().uses | line.instr.fixed().defs;
-                    line.instr.regs(|reg, _| named |= colour_of(&colours, reg));
+                    named |= line.machine().uses | line.machine().defs;
+                    named |= colours_of(&colours, line.temps());
                 }
-                let held = live
-                    .temps()
-                    .iter()
-                    .fold(live.machine, |held, &other| held | colour_of(&colours, other.into()));
+                let held = live.machine | colours_of(&colours, live.temps());
                 let kind = function.temps[temp].kind;
                 let unnamed = palette.class(kind) - named;
                 let reg = palette.best(unnamed - held).or_else(|| {
@@ -75,7 +68,7 @@ pub fn patch<I: Instruction>(
                 colours[temp] = Some(reg);
                 open.push((first, reg));
             }
-            live.step_back(&line.instr);
+            live.step_back(line);
         }
     }
     for loans in loans.chunk_by(|a, b| a.block == b.block) {

@@ -45,7 +45,7 @@ pub fn excess<I: Instruction>(
         .flat_map(|block| liveness.live_in[block].iter().map(move |&temp| (temp, block)));
     let crossed = Groups::new(function.temps.len(), pairs.collect());
     let room = |block: Block| {
-        let calls = function.blocks[block].lines.iter().any(|line| palette.is_call(&line.instr));
+        let calls = function.blocks[block].lines.iter().any(|line| palette.is_call(line));
         if calls { callee_saved.len() } else { registers.len() - FOR_LOCALS }
     };
     let mut room: Table<Block, usize> = function.blocks.keys().map(room).collect();
@@ -74,7 +74,7 @@ fn families<I: Instruction>(
         temp
     }
     let mut parent: Table<Temp, Temp> = function.temps.keys().collect();
-    for (dst, src) in function.lines().filter_map(|line| line.instr.as_copy()) {
+    for (dst, src) in function.lines().filter_map(|line| line.instr().as_copy()) {
         if let (Some(dst), Some(src)) = (dst.temp(), src.temp())
             && takes_part(dst)
             && takes_part(src)

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Liveness, Palette};
-use crate::codegen::{Function, Instruction, Location, Reg, Slot};
+use crate::codegen::{Function, Instruction, Line, Location, Reg, Slot};
 use crate::ir::Temp;
 
 /// The most instructions from one mention in a run to the next.
@@ -37,14 +37,24 @@ pub fn gather<I: Instruction>(
     let (mut runs, mut earliest) = (Vec::<Run>::new(), FxHashMap::<Slot, usize>::default());
     for (block, data) in function.blocks.iter_mut() {
         let place = |reg| slot_for(reg).map_or(reg, Reg::from);
-        data.lines
-            .retain(|line| line.instr.as_copy().is_none_or(|(dst, src)| place(dst) != place(src)));
+        let is_concerned = |line: &Line<I>| {
+            line.has_slot() || line.temps().iter().any(|&temp| slot_of(temp).is_some())
+        };
+        if !data.lines.iter().any(is_concerned) {
+            continue;
+        }
+        data.lines.retain(|line| {
+            line.instr().as_copy().is_none_or(|(dst, src)| place(dst) != place(src))
+        });
         let live_out =
             |slot| liveness.live_out[block].iter().any(|&temp| slot_of(temp) == Some(slot));
         let mut next_call = usize::MAX;
         for (position, line) in data.lines.iter().enumerate().rev() {
-            next_call = if palette.is_call(&line.instr) { position } else { next_call };
-            line.instr.regs(|reg, role| {
+            next_call = if palette.is_call(line) { position } else { next_call };
+            if !is_concerned(line) {
+                continue;
+            }
+            line.instr().regs(|reg, role| {
                 let (slot, like, direct) = match (reg.location(), slot_for(reg)) {
                     (Location::Temp(temp), Some(slot)) => (slot, temp, false),
                     (Location::Slot(slot), _) => (slot, Temp::from_u32(0), true),
@@ -88,9 +98,7 @@ pub fn gather<I: Instruction>(
             let (piece, kind) = (function.temps.push(function.temps[like]), function.slots[slot]);
             made.push((piece, slot));
             for line in &mut data.lines[first..=last] {
-                line.instr.regs_mut(|reg, _, _| {
-                    *reg = if slot_for(*reg) == Some(slot) { piece.into() } else { *reg }
-                });
+                line.rename(|reg| if slot_for(reg) == Some(slot) { piece.into() } else { reg });
             }
             loads.extend(live_before.then(|| (first, I::copy(kind, piece.into(), slot.into()))));
             stores.extend(store.map(|at| (at, I::copy(kind, slot.into(), piece.into()))));

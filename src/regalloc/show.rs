@@ -36,7 +36,7 @@ impl<T: Target> Listing<'_, T> {
             live.reset(&liveness.live_out[block]);
             let mut notes = vec![note(&live)];
             for line in function.blocks[block].lines.iter().rev() {
-                live.step_back(&line.instr);
+                live.step_back(line);
                 notes.push(note(&live));
             }
             notes
@@ -125,7 +125,7 @@ impl<T: Target> Listing<'_, T> {
             let (data, mut notes) = (&function.blocks[block], notes(block));
             let instrs = data.lines.iter().map(|line| {
                 let mut text = String::from("    ");
-                self.target.show(function, block, &line.instr, &mut text);
+                self.target.show(function, block, line.instr(), &mut text);
                 text.replace('\t', " ")
             });
             for text in [format!("{block}:")].into_iter().chain(instrs) {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::split::split;
 use super::{Graph, Liveness, Palette, runs};
 use crate::codegen::{Function, Instruction, Line, Reg, Slot};
-use crate::ir::{Kind, Temp, Temps};
+use crate::ir::{Temp, Temps};
 use crate::tac::Table;
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl Spiller {
             lines: Vec::new(),
         };
         for block in function.blocks.values_mut() {
-            if let Some(first) = block.lines.iter().position(|line| rewriter.touches(&line.instr)) {
+            if let Some(first) = block.lines.iter().position(|line| rewriter.touches(line)) {
                 block.lines.drain(first..).for_each(|line| rewriter.rewrite(line));
                 block.lines.append(&mut rewriter.lines);
             }
@@ -109,15 +109,14 @@ fn find_constants<I: Instruction>(
     let mut undefined: Table<Temp, bool> = vec![false; function.temps.len()].into();
     spilled.iter().for_each(|&temp| undefined[temp] = true);
     let mut constants = Vec::new();
-    for Line { instr, .. } in function.lines() {
-        instr.regs(|reg, role| {
-            let Some(temp) = reg.temp().filter(|_| role.writes()) else { return };
+    for line in function.lines() {
+        for &temp in line.writes() {
             homes[temp] = Home::Register;
-            if std::mem::take(&mut undefined[temp]) && instr.is_constant() {
+            if std::mem::take(&mut undefined[temp]) && line.instr().is_constant() {
                 homes[temp] = Home::Constant(constants.len() as u32);
-                constants.push(*instr);
+                constants.push(*line.instr());
             }
-        });
+        }
     }
     (homes, constants)
 }
@@ -179,10 +178,8 @@ impl<I: Instruction> Rewriter<'_, I> {
         reg.temp().and_then(|temp| self.homes.get(temp).copied()).unwrap_or(Home::Register)
     }
 
-    fn touches(&self, instr: &I) -> bool {
-        let mut touches = false;
-        instr.regs(|reg, _| touches |= self.home(reg) != Home::Register);
-        touches
+    fn touches(&self, line: &Line<I>) -> bool {
+        line.temps().iter().any(|&temp| self.home(temp.into()) != Home::Register)
     }
 
     fn fresh(&mut self, like: Temp) -> Reg {
@@ -192,10 +189,10 @@ impl<I: Instruction> Rewriter<'_, I> {
     }
 
     /// The instruction that gives `dst` the value of a spilled temp.
-    fn fetch(&self, dst: Reg, temp: Temp, kind: Kind) -> I {
+    fn fetch(&self, dst: Reg, temp: Temp) -> I {
         match self.homes[temp] {
             Home::Register => unreachable!("only spilled temps are fetched"),
-            Home::Slot(slot) => I::copy(kind, dst, slot.into()),
+            Home::Slot(slot) => I::copy(self.temps[temp].kind, dst, slot.into()),
             Home::Constant(index) => {
                 let mut instr = self.constants[index as usize];
                 instr.regs_mut(|reg, _, _| *reg = dst);
@@ -204,17 +201,16 @@ impl<I: Instruction> Rewriter<'_, I> {
         }
     }
 
-    fn rewrite(&mut self, mut line: Line<I>) {
-        if !self.touches(&line.instr) {
+    fn rewrite(&mut self, line: Line<I>) {
+        if !self.touches(&line) {
             return self.lines.push(line);
         }
-        if let Some((dst, src)) = line.instr.as_copy() {
+        if let Some((dst, src)) = line.instr().as_copy() {
             return self.rewrite_copy(line, dst, src);
         }
         let mut all = SmallVec::<[Mentions; 4]>::new();
-        let mut has_slot = false;
-        line.instr.regs_mut(|reg, role, may_be_slot| {
-            has_slot |= reg.slot().is_some();
+        let (mut instr, mut has_slot) = (*line.instr(), line.has_slot());
+        instr.regs_mut(|reg, role, may_be_slot| {
             let Some(temp) = reg.temp().filter(|_| self.home(*reg) != Home::Register) else {
                 return;
             };
@@ -238,7 +234,7 @@ impl<I: Instruction> Rewriter<'_, I> {
                 _ => {
                     let fresh = self.fresh(temp);
                     if read {
-                        self.lines.push(Line { instr: self.fetch(fresh, temp, kind), ..line });
+                        self.lines.push(line.with(self.fetch(fresh, temp)));
                     }
                     if let (Home::Slot(slot), true) = (home, written) {
                         stores.push(I::copy(kind, slot.into(), fresh));
@@ -246,28 +242,34 @@ impl<I: Instruction> Rewriter<'_, I> {
                     fresh
                 }
             };
-            line.instr
-                .regs_mut(|reg, _, _| *reg = if *reg == temp.into() { stand_in } else { *reg });
+            instr.regs_mut(|reg, _, _| *reg = if *reg == temp.into() { stand_in } else { *reg });
         }
-        self.lines.push(line);
-        self.lines.extend(stores.into_iter().map(|instr| Line { instr, ..line }));
+        self.lines.push(line.with(instr));
+        self.lines.extend(stores.into_iter().map(|store| line.with(store)));
     }
 
     fn rewrite_copy(&mut self, line: Line<I>, dst: Reg, src: Reg) {
-        let like = dst.temp().or(src.temp()).expect("one side is spilled");
-        let kind = self.temps[like].kind;
         let in_memory = |reg| if let Home::Slot(slot) = self.home(reg) { slot.into() } else { reg };
-        let (to, from): (Reg, Reg) = (in_memory(dst), in_memory(src));
+        let (to, mut from): (Reg, Reg) = (in_memory(dst), in_memory(src));
         if to == from {
             return;
         }
+        // The copy keeps its own width, which may be less than its source's.
+        let mut copy = *line.instr();
+        let mut between = |dst: Reg, src: Reg| {
+            copy.regs_mut(|reg, role, _| *reg = if role.writes() { dst } else { src });
+            copy
+        };
         let constant = src.temp().filter(|_| matches!(self.home(src), Home::Constant(_)));
-        let indirect = to.slot().is_some() && (from.slot().is_some() || constant.is_some());
-        let via = if indirect { self.fresh(like) } else { to };
-        let instr = constant.map_or(I::copy(kind, via, from), |temp| self.fetch(via, temp, kind));
-        self.lines.push(Line { instr, ..line });
-        if indirect {
-            self.lines.push(Line { instr: I::copy(kind, to, via), ..line });
+        if let Some(temp) = constant.filter(|_| to.slot().is_none()) {
+            return self.lines.push(line.with(self.fetch(to, temp)));
         }
+        if to.slot().is_some() && (from.slot().is_some() || constant.is_some()) {
+            let via = self.fresh(line.temps()[0]);
+            let load = constant.map_or_else(|| between(via, from), |temp| self.fetch(via, temp));
+            self.lines.push(line.with(load));
+            from = via;
+        }
+        self.lines.push(line.with(between(to, from)));
     }
 }

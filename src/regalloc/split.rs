@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{LiveSet, Liveness, Palette};
-use crate::codegen::{Function, Instruction, Line, Reg, Slot};
+use crate::codegen::{Function, Instruction, Reg, Slot};
 use crate::ir::{Kind, Temp};
 use crate::support::Groups;
 use crate::tac::{Block, LoopId};
@@ -131,13 +131,9 @@ impl<I: Instruction, F: Fn(Temp) -> Option<Slot>> Splitter<'_, I, F> {
         let (mut calls, mut slots) = (0.0, Vec::new());
         for data in blocks.iter().map(|&block| &self.function.blocks[block]) {
             for line in &data.lines {
-                calls += if self.palette.is_call(&line.instr) { data.frequency } else { 0.0 };
-                line.instr.regs(|reg, role| {
-                    let Some((temp, slot)) =
-                        reg.temp().and_then(|t| Some(t).zip((self.slot_of)(t)))
-                    else {
-                        return;
-                    };
+                calls += if self.palette.is_call(line) { data.frequency } else { 0.0 };
+                for &temp in line.temps() {
+                    let Some(slot) = (self.slot_of)(temp) else { continue };
                     let piece = self.pieces.entry(slot).or_insert_with(|| {
                         slots.push(slot);
                         let kind = self.function.slots[slot];
@@ -151,8 +147,8 @@ impl<I: Instruction, F: Fn(Temp) -> Option<Slot>> Splitter<'_, I, F> {
                         }
                     });
                     piece.weight += data.frequency;
-                    piece.written |= role.writes();
-                });
+                    piece.written |= line.writes().contains(&temp);
+                }
             }
         }
         for &temp in exits.chain([blocks[0]]).flat_map(|block| &self.liveness.live_in[block]) {
@@ -186,20 +182,18 @@ impl<I: Instruction, F: Fn(Temp) -> Option<Slot>> Splitter<'_, I, F> {
         let old = std::mem::take(&mut self.function.blocks[block].lines);
         let mut lines = Vec::with_capacity(old.len());
         for mut line in old.into_iter().rev() {
-            let mut aside = if self.palette.is_call(&line.instr) {
+            let mut aside = if self.palette.is_call(&line) {
                 self.among(self.live.temps())
             } else {
                 Vec::new()
             };
             aside.retain(|(_, piece)| piece.steps_aside);
-            self.live.step_back(&line.instr);
-            line.instr.regs_mut(|reg, _, _| {
-                *reg = reg
-                    .temp()
-                    .and_then(|temp| self.piece_for(temp))
-                    .map_or(*reg, |found| found.1.temp.into());
-            });
-            let copy = |kind, dst: Reg, src: Reg| Line { instr: I::copy(kind, dst, src), ..line };
+            self.live.step_back(&line);
+            let piece_for = |temp| self.piece_for(temp).map(|found| Reg::from(found.1.temp));
+            if line.temps().iter().any(|&temp| piece_for(temp).is_some()) {
+                line.rename(|reg| reg.temp().and_then(piece_for).unwrap_or(reg));
+            }
+            let copy = |kind, dst: Reg, src: Reg| line.with(I::copy(kind, dst, src));
             lines.extend(
                 aside.iter().map(|&(slot, piece)| copy(piece.kind, piece.temp.into(), slot.into())),
             );

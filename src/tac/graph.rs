@@ -30,8 +30,13 @@ impl Function {
     }
 
     pub fn predecessors(&self) -> Predecessors {
-        let edges = self.blocks.keys().flat_map(|from| self.edges_from(from));
-        Groups::new(self.blocks.len(), edges.map(|id| (self.edge(id).to, id)).collect())
+        let mut edges = Vec::with_capacity(2 * self.blocks.len());
+        for (from, data) in self.blocks.iter() {
+            for (to, index) in data.successors().zip(0..) {
+                edges.push((to, EdgeId { from, index }));
+            }
+        }
+        Groups::new(self.blocks.len(), edges)
     }
 
     /// Puts a new, empty block on an edge. The edge's arguments move to the new block's exit.
@@ -65,7 +70,8 @@ impl Function {
     pub fn reorder(&mut self) {
         let mut postorder = Vec::with_capacity(self.blocks.len());
         let mut seen = self.per_block(false);
-        let mut path = vec![(Block::ENTRY, self.blocks[Block::ENTRY].exit.edges.len())];
+        let mut path = Vec::with_capacity(self.blocks.len());
+        path.push((Block::ENTRY, self.blocks[Block::ENTRY].exit.edges.len()));
         while let Some((block, left)) = path.last_mut() {
             // Last edge first, so that the first edge's blocks end up first.
             let Some(index) = left.checked_sub(1) else {

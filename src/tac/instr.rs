@@ -1,5 +1,7 @@
 //! Instructions and their operands.
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::packed_option::PackedOption;
 use smallvec::SmallVec;
 
@@ -10,7 +12,7 @@ use crate::ir::{
 };
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord)]
 pub enum Operand {
     Temp(Temp),
     Name(Name),
@@ -84,7 +86,35 @@ impl From<i32> for Operand {
     }
 }
 
+/// The derived comparison takes several branches, and the optimiser does little else.
+impl PartialEq for Operand {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Hash for Operand {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
+}
+
 impl Operand {
+    /// Different for each operand, and much as it lies in memory.
+    #[inline]
+    fn bits(self) -> u64 {
+        let (tag, number) = match self {
+            Self::Name(Name::String(id)) => (0, id.as_u32()),
+            Self::Name(Name::Char(code)) => (1, code as u32),
+            Self::Name(Name::Static(place)) => (2, place.as_u32()),
+            Self::Name(Name::Frame(frame)) => (3, frame.as_u32()),
+            Self::Temp(temp) => (4, temp.as_u32()),
+            Self::Const(value) => (5, value as u32),
+        };
+        u64::from(number) << 32 | tag
+    }
+
     pub fn temp(self) -> Option<Temp> {
         if let Self::Temp(temp) = self { Some(temp) } else { None }
     }

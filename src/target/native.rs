@@ -31,8 +31,8 @@ pub fn lower<T: Target>(
     codegen::lay_out(&mut code);
     if options.optimise {
         codegen::rotate_loops(&mut code);
-        codegen::separate_early_returns(&mut code, palette.registers.callee_saved, |instr| {
-            palette.is_call(instr)
+        codegen::separate_early_returns(&mut code, palette.registers.callee_saved, |line| {
+            palette.is_call(line)
         });
     }
     code

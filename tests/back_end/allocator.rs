@@ -51,7 +51,7 @@ fn mentions(instr: &Abstract, wanted: impl Fn(Reg, Role) -> bool) -> bool {
 fn slot_traffic_in_loops(function: &Function<Abstract>) -> usize {
     let headers = function.loops.all.values().map(|data| &function.blocks[data.header]);
     let lines = headers.flat_map(|block| &block.lines);
-    lines.filter(|line| mentions(&line.instr, |reg, _| reg.slot().is_some())).count()
+    lines.filter(|line| mentions(line.instr(), |reg, _| reg.slot().is_some())).count()
 }
 
 proptest! {
@@ -81,18 +81,18 @@ fn the_checker_misses_no_lost_copy_or_wrong_register() {
             let rejects = |change: &dyn Fn(&mut BlockData<Abstract>)| {
                 let mut wrong = after.blocks.clone();
                 change(&mut wrong[block]);
-                assert!(regalloc::check(&before, &wrong).is_err(), "{block}: {:?}", line.instr);
+                assert!(regalloc::check(&before, &wrong).is_err(), "{block}: {:?}", *line.instr());
             };
-            if line.instr.as_copy().is_some_and(|(dst, _)| dst.slot().is_some()) {
+            if line.instr().as_copy().is_some_and(|(dst, _)| dst.slot().is_some()) {
                 rejects(&|data| _ = data.lines.remove(index));
                 dropped += 1;
             }
-            if mentions(&line.instr, |_, role| role == Role::Use) {
+            if mentions(line.instr(), |_, role| role == Role::Use) {
                 // With six registers, this one never holds anything.
                 let unused = Reg::machine(14);
                 let redirect =
                     |reg: &mut Reg, role, _| *reg = if role == Role::Use { unused } else { *reg };
-                rejects(&|data| data.lines[index].instr.regs_mut(redirect));
+                rejects(&|data| data.lines[index].edit(|instr| instr.regs_mut(redirect)));
                 redirected += 1;
             }
         }
@@ -188,5 +188,5 @@ fn one_awkward_case_costs_the_others_no_copy() {
         (1..=20).map(case).collect::<String>()
     );
     let (_, after) = allocations(&text, Level::Book, 15).remove(0);
-    assert!(after.lines().filter(|line| line.instr.as_copy().is_some()).count() <= 3);
+    assert!(after.lines().filter(|line| line.instr().as_copy().is_some()).count() <= 3);
 }

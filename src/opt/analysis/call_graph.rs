@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use crate::ir::FuncId;
+use crate::parallel;
 use crate::support::{Groups, deep};
 use crate::tac::{Program, Table};
 
@@ -19,10 +20,11 @@ pub struct CallGraph {
 impl CallGraph {
     pub fn new(program: &Program) -> Self {
         let count = program.functions.len();
-        let calls = program.functions.iter().flat_map(|function| {
-            function.instrs().filter_map(|instr| Some((function.id, instr.op.call()?.0)))
+        let calls = parallel::map(program.size(), &program.functions, |function| {
+            let callees = function.instrs().filter_map(|instr| instr.op.call());
+            callees.map(|(callee, _)| (function.id, callee)).collect::<Vec<_>>()
         });
-        let callees = Groups::new(count, calls.collect());
+        let callees = Groups::new(count, calls.concat());
         let mut graph =
             Self { callees, bottom_up: Vec::new(), component: vec![None; count].into() };
         graph.visit(FuncId::MAIN, &mut Vec::new(), &mut vec![None; count]);
@@ -31,6 +33,26 @@ impl CallGraph {
 
     pub fn is_recursive(&self, id: FuncId) -> bool {
         self.callees[id].iter().any(|&callee| self.component[callee] == self.component[id])
+    }
+
+    /// Each component's functions, callees first.
+    pub fn components(&self) -> impl Iterator<Item = &[FuncId]> {
+        self.bottom_up.chunk_by(|&a, &b| self.component[a] == self.component[b])
+    }
+
+    /// The reachable functions in layers. Each calls only earlier layers and its own component.
+    pub fn layers(&self) -> Vec<Vec<FuncId>> {
+        let mut layers = Vec::new();
+        // One more than each finished function's layer.
+        let mut heights: Table<FuncId, usize> = vec![0; self.component.len()].into();
+        for members in self.components() {
+            let callees = members.iter().flat_map(|&id| &self.callees[id]);
+            let layer = callees.map(|&callee| heights[callee]).max().unwrap_or(0);
+            members.iter().for_each(|&id| heights[id] = layer + 1);
+            layers.resize_with(layers.len().max(layer + 1), Vec::new);
+            layers[layer].extend_from_slice(members);
+        }
+        layers
     }
 
     /// Returns the least depth on the stack that `id` can reach.

@@ -2,9 +2,12 @@
 
 use std::ops::BitOrAssign;
 
+use cranelift_entity::EntityRef;
+
 use super::{CallGraph, Flow};
 use crate::ir::{Callee, FuncId, Name, Place, Runtime};
-use crate::tac::{Address, Block, Function, LoopId, Op, Operand, Program, Table};
+use crate::parallel;
+use crate::tac::{Address, Block, Function, Instr, LoopId, Op, Operand, Program, Table};
 
 /// Places, a bit for each. In a program that assigns more places than there are bits, some share
 /// one, which only loses precision. A place that nothing assigns has none.
@@ -75,37 +78,51 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, graph: &CallGraph) -> Self {
+        let (size, functions) = (program.size(), &program.functions);
+        let assigned = parallel::map(size, functions, |function| {
+            let place = |instr: &Instr| match instr.op {
+                Op::Store(Address { place, .. }, _) | Op::Forget(place) => Some(place),
+                _ => None,
+            };
+            function.instrs().filter_map(place).collect::<Vec<_>>()
+        });
         let mut bits: Table<Place, _> = vec![None; program.globals.places.len()].into();
         let mut next = (0..PlaceSet::BITS as u8).cycle();
-        for instr in program.functions.iter().flat_map(Function::instrs) {
-            if let Op::Store(Address { place, .. }, _) | Op::Forget(place) = instr.op {
-                bits[place] = bits[place].or_else(|| next.next());
-            }
+        for place in assigned.concat() {
+            bits[place] = bits[place].or_else(|| next.next());
         }
-        let graph = CallGraph::new(program);
-        let functions = graph.component.values().map(|&group| (Effect::default(), group)).collect();
-        let mut effects = Self { bits, functions };
-        for group in graph.bottom_up.chunk_by(|&a, &b| graph.component[a] == graph.component[b]) {
+        let nothing = graph.component.values().map(|&group| (Effect::default(), group)).collect();
+        let mut effects = Self { bits, functions: nothing };
+        // So far a call has no effect. A caller cannot see the callee's own frames.
+        let own = parallel::map(size, functions, |function| {
+            let is_seen = |instr: &&Instr| {
+                !matches!(
+                    instr.op.address(),
+                    Some(Address { base: Operand::Name(Name::Frame(_)), .. })
+                )
+            };
+            effects.of_all(function.instrs().filter(is_seen))
+        });
+        for members in graph.components() {
             let mut total = Effect::default();
-            for instr in group.iter().flat_map(|&id| program.function(id).instrs()) {
-                // A caller cannot see the callee's own frames.
-                let base = instr.op.address().map(|address| address.base);
-                if !matches!(base, Some(Operand::Name(Name::Frame(_)))) {
-                    total |= effects.of(&instr.op);
-                }
+            for &id in members {
+                total |= own[id.index()];
+                graph.callees[id].iter().for_each(|&callee| total |= effects.functions[callee].0);
             }
-            group.iter().for_each(|&id| effects.functions[id].0 = total);
+            members.iter().for_each(|&id| effects.functions[id].0 = total);
         }
         effects
     }
 
+    #[inline]
     pub fn set_of(&self, place: Place) -> PlaceSet {
         let unknown = || (!place.is_immutable()).then_some(place.as_u32() as u8);
         let bit = self.bits.get(place).copied().unwrap_or_else(unknown);
         PlaceSet(bit.map_or(0, |bit| 1 << (bit as usize % PlaceSet::BITS)))
     }
 
+    #[inline]
     pub fn of(&self, op: &Op) -> Effect {
         let none = Effect::default();
         match *op {
@@ -132,13 +149,15 @@ impl Effects {
         self.functions.get(a).map(|f| f.1) == self.functions.get(b).map(|f| f.1)
     }
 
+    fn of_all<'a>(&self, instrs: impl Iterator<Item = &'a Instr>) -> Effect {
+        let mut total = Effect::default();
+        let others = instrs.filter(|instr| !matches!(instr.op, Op::Binary(..)));
+        others.for_each(|instr| total |= self.of(&instr.op));
+        total
+    }
+
     pub fn of_blocks(&self, function: &Function) -> Table<Block, Effect> {
-        let blocks = function.blocks.values().map(|data| {
-            let mut total = Effect::default();
-            data.instrs.iter().for_each(|instr| total |= self.of(&instr.op));
-            total
-        });
-        blocks.collect()
+        function.blocks.values().map(|data| self.of_all(data.instrs.iter())).collect()
     }
 
     pub fn of_loops(blocks: &Table<Block, Effect>, flow: &Flow) -> Table<LoopId, Effect> {

@@ -53,7 +53,8 @@ impl<'a> Knowledge<'a> {
             let range = if temp.kind == Kind::Pointer { Range::NATURAL } else { Range::ANY };
             Value { range, bound: None }
         });
-        let (values, bounds, history) = (values.collect(), Vec::new(), Vec::new());
+        let (values, bounds, history) =
+            (values.collect(), Vec::new(), Vec::with_capacity(function.temps.len()));
         let sums = function.per_temp(None);
         let mut known =
             Self { function, definitions, globals, summary, values, sums, bounds, history };
@@ -72,6 +73,7 @@ impl<'a> Knowledge<'a> {
         self.history.drain(mark.0..).rev().for_each(|(temp, old)| self.values[temp] = old);
     }
 
+    #[inline]
     pub fn range(&self, operand: Operand) -> Range {
         match operand {
             Operand::Const(value) => Range::exactly(value),
@@ -91,6 +93,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Writes a temp as `base + constant` in exact arithmetic.
+    #[inline]
     fn exact_sum(&self, temp: Temp) -> (Temp, i64) {
         let Some((base, offset)) = self.sums[temp] else { return (temp, 0) };
         let offset = i64::from(offset);
@@ -100,6 +103,7 @@ impl<'a> Knowledge<'a> {
         if is_exact { (base, offset) } else { (temp, 0) }
     }
 
+    #[inline]
     pub fn narrow(&mut self, operand: Operand, range: Range) {
         let Operand::Temp(temp) = operand else { return };
         let old = self.values[temp];
@@ -119,11 +123,16 @@ impl<'a> Knowledge<'a> {
             self.sums[dst] = Some((base, offset));
         }
         let remainder = self.definitions.remainder(self.function, op);
-        let op = remainder.map_or(op.clone(), |r| Op::Binary(r.op, r.dividend, r.divisor));
-        let range = self.result(&op);
-        self.narrow(dst.into(), range);
-        let Op::Binary(op, a, b) = op else { return };
+        let (op, a, b) = match (remainder, op) {
+            (Some(found), _) => (found.op, found.dividend, found.divisor),
+            (None, &Op::Binary(op, a, b)) => (op, a, b),
+            (None, _) => {
+                let range = self.result(op);
+                return self.narrow(dst.into(), range);
+            }
+        };
         let (left, right) = (self.range(a), self.range(b));
+        self.narrow(dst.into(), Range::apply(op, left, right));
         let mut at_most = |limit, slack| self.bound(dst.into(), limit, slack);
         match op {
             BinOp::Rem | BinOp::URem if right.low >= 0 && (op == BinOp::Rem || left.low >= 0) => {
@@ -144,7 +153,6 @@ impl<'a> Knowledge<'a> {
     fn result(&mut self, op: &Op) -> Range {
         match *op {
             Op::Copy(a) => self.range(a),
-            Op::Binary(op, a, b) => Range::apply(op, self.range(a), self.range(b)),
             Op::Select(test, yes, no) => {
                 self.range_if(Some(test), yes).union(self.range_if(Some(test.negated()), no))
             }

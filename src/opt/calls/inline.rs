@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use super::splice::{Depth, inline_calls};
 use crate::ir::FuncId;
 use crate::opt::analysis::CallGraph;
-use crate::opt::{Context, passes};
+use crate::opt::{Context, each_function, passes};
 use crate::tac::{Function, Loops, Operand, Program, Table};
 
 /// Sizes in instructions.
@@ -42,19 +42,27 @@ fn take(program: &mut Program, id: FuncId) -> Function {
     std::mem::replace(&mut program.functions[id.index()], empty)
 }
 
+fn put_back(program: &mut Program, function: Function) {
+    let position = function.id.index();
+    program.functions[position] = function;
+}
+
 fn small_functions(program: &mut Program, context: &Context) {
     let limits = if context.options.small_code { SMALL } else { FAST };
     let graph = CallGraph::new(program);
     let is_called_often = called_often(program, &graph);
     let mut sizes: Table<FuncId, usize> = vec![usize::MAX; program.functions.len()].into();
-    for &id in &graph.bottom_up {
-        let mut caller = take(program, id);
-        let mut size = caller.size();
-        if graph.callees[id].iter().any(|&callee| sizes[callee] <= limits.when_hot) {
-            let loops = Loops::new(&caller, &caller.predecessors());
+    for layer in graph.layers() {
+        let calls_small =
+            |&id: &FuncId| graph.callees[id].iter().any(|&to| sizes[to] <= limits.when_hot);
+        let callers = layer.iter().copied().filter(calls_small);
+        let mut callers: Vec<Function> = callers.map(|id| take(program, id)).collect();
+        each_function(&mut callers, |caller| {
+            let loops = Loops::new(caller, &caller.predecessors());
+            let (mut size, is_called_often) = (caller.size(), is_called_often[caller.id]);
             let most = limits.caller.max(2 * size);
             let choose = |block, callee: FuncId, args: &[Operand]| {
-                let is_hot = loops.depth(block) > 0 || is_called_often[id];
+                let is_hot = loops.depth(block) > 0 || is_called_often;
                 let limit = if is_hot { limits.when_hot } else { limits.anywhere };
                 let is_free = sizes[callee] <= args.len() + 2;
                 (is_free || sizes[callee] <= limit && size + sizes[callee] <= most).then(|| {
@@ -62,16 +70,15 @@ fn small_functions(program: &mut Program, context: &Context) {
                     program.function(callee)
                 })
             };
-            let changed = inline_calls(&mut caller, &program.globals, context, Depth::Once, choose);
+            let changed = inline_calls(caller, &program.globals, context, Depth::Once, choose);
             if changed && size <= 3 * limits.when_hot {
-                passes::tidy(&mut caller, &program.globals, context);
-                size = caller.size();
+                passes::tidy(caller, &program.globals, context);
             }
+        });
+        callers.into_iter().for_each(|caller| put_back(program, caller));
+        for id in layer.into_iter().filter(|&id| !graph.is_recursive(id)) {
+            sizes[id] = program.function(id).size();
         }
-        if !graph.is_recursive(id) {
-            sizes[id] = size;
-        }
-        program.functions[id.index()] = caller;
     }
 }
 
@@ -116,6 +123,6 @@ fn single_calls(program: &mut Program, context: &Context) {
             })
         };
         inline_calls(&mut caller, &program.globals, context, Depth::Nested, choose);
-        program.functions[id.index()] = caller;
+        put_back(program, caller);
     }
 }

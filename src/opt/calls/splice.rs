@@ -21,11 +21,13 @@ pub fn inline_calls<'b>(
     depth: Depth,
     mut choose: impl FnMut(Block, FuncId, &[Operand]) -> Option<&'b Function>,
 ) -> bool {
-    let original = caller.blocks.len();
+    let (original, mut changed) = (caller.blocks.len(), false);
     let mut block = Block::ENTRY;
     while block.index() < if depth == Depth::Once { original } else { caller.blocks.len() } {
         let mut current = block;
-        for instr in std::mem::take(&mut caller.blocks[block].instrs) {
+        let has_calls = caller.blocks[block].instrs.iter().any(|instr| instr.op.call().is_some());
+        let instrs = has_calls.then(|| std::mem::take(&mut caller.blocks[block].instrs));
+        for instr in instrs.unwrap_or_default() {
             let Some(body) = instr.op.call().and_then(|(id, args)| choose(block, id, args)) else {
                 caller.blocks[current].instrs.push(instr);
                 continue;
@@ -33,11 +35,10 @@ pub fn inline_calls<'b>(
             context.remark(instr.span, || {
                 format!("`{}` is inlined", globals.signatures[body.id].label)
             });
-            current = splice(caller, current, &instr, body);
+            (current, changed) = (splice(caller, current, &instr, body, depth), true);
         }
         block = Block::new(block.index() + 1);
     }
-    let changed = caller.blocks.len() > original;
     if changed {
         caller.reorder();
         caller.is_tidy = false;
@@ -45,17 +46,44 @@ pub fn inline_calls<'b>(
     changed
 }
 
-/// Ends `block` with the body. Returns the block that carries on, which takes over the exit.
-fn splice(caller: &mut Function, block: Block, call: &Instr, body: &Function) -> Block {
+/// Ends `block` with the body. Returns the block that carries on, which has the exit.
+fn splice(
+    caller: &mut Function,
+    block: Block,
+    call: &Instr,
+    body: &Function,
+    depth: Depth,
+) -> Block {
     let (temps, frames) = (caller.temps.len(), caller.frames.len());
     caller.temps.extend(body.temps.values().copied());
     caller.frames.extend(body.frames.values().copied());
     let rename = |temp: Temp| Temp::new(temps + temp.index());
+    let adopt = |operand: &mut Operand| match operand {
+        Operand::Temp(temp) => *temp = rename(*temp),
+        Operand::Name(Name::Frame(frame)) => *frame = FrameId::new(frames + frame.index()),
+        _ => {}
+    };
+    let adopt_all = |instrs: &mut [Instr]| {
+        for instr in instrs {
+            instr.dst = instr.result().map(rename).into();
+            instr.op.operands_mut(adopt);
+        }
+    };
     let (_, args) = call.op.call().expect("only calls are inlined");
-    let copies = body.params.iter().zip(args);
-    let data = &mut caller.blocks[block];
-    data.instrs
-        .extend(copies.map(|(&param, &arg)| Instr::new(rename(param), Op::Copy(arg), call.span)));
+    let copy = |dst: Temp, value: Operand| Instr::new(dst, Op::Copy(value), call.span);
+    let instrs = &mut caller.blocks[block].instrs;
+    instrs.extend(body.params.iter().zip(args).map(|(&param, &arg)| copy(rename(param), arg)));
+
+    // Most small bodies are one block, which can go straight in if its calls need no second look.
+    let first = &body.blocks[Block::ENTRY];
+    if let (&ExitKind::Return(mut value), Depth::Once) = (&first.exit.kind, depth) {
+        let start = instrs.len();
+        instrs.extend_from_slice(&first.instrs);
+        adopt_all(&mut instrs[start..]);
+        value.iter_mut().for_each(adopt);
+        instrs.extend(call.result().zip(value).map(|(dst, value)| copy(dst, value)));
+        return block;
+    }
 
     let entry = caller.blocks.next_key();
     let after = Block::new(entry.index() + body.blocks.len());
@@ -64,12 +92,8 @@ fn splice(caller: &mut Function, block: Block, call: &Instr, body: &Function) ->
     for data in body.blocks.values() {
         let mut data = data.clone();
         data.phis.iter_mut().for_each(|phi| *phi = rename(*phi));
-        data.instrs.iter_mut().for_each(|instr| instr.dst = instr.result().map(rename).into());
-        data.operands_mut(|operand| match operand {
-            Operand::Temp(temp) => *temp = rename(*temp),
-            Operand::Name(Name::Frame(frame)) => *frame = FrameId::new(frames + frame.index()),
-            _ => {}
-        });
+        adopt_all(&mut data.instrs);
+        data.exit.operands_mut(adopt);
         data.exit
             .edges
             .iter_mut()

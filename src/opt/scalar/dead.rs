@@ -7,7 +7,7 @@ use crate::ssa;
 use crate::tac::{Function, Op};
 
 /// A small function keeps its numbers, so that a reader can follow a temp from pass to pass.
-const SPARE_TEMPS: usize = 500;
+const SPARE_TEMPS: usize = 128;
 
 pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
     let changed = ssa::sweep(function, |op| match op {
@@ -15,7 +15,7 @@ pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
         Op::Call(..) | Op::Store(..) | Op::Check(..) | Op::Forget(_) | Op::EndVectors => false,
         _ => true,
     });
-    if function.temps.len() > 2 * function.size() + SPARE_TEMPS {
+    if function.temps.len() > function.size() + SPARE_TEMPS {
         renumber(function);
     }
     changed

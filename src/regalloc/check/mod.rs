@@ -76,18 +76,22 @@ impl Checker {
         new: &[Line<I>],
     ) -> Result<()> {
         for line in new {
-            let (regs, slots) = (mentions(&line.instr), slots_allowed(line.instr));
-            ensure!(regs.iter().all(|reg| reg.0.temp().is_none()), "{:?} has a temp", line.instr);
-            ensure!(slots, "{:?} has a slot where none may stand", line.instr);
+            let (regs, slots) = (mentions(line.instr()), slots_allowed(*line.instr()));
+            ensure!(
+                regs.iter().all(|reg| reg.0.temp().is_none()),
+                "{:?} has a temp",
+                *line.instr()
+            );
+            ensure!(slots, "{:?} has a slot where none may stand", *line.instr());
         }
         let (mut old, mut new) = (old.iter(), new.iter());
         loop {
-            let old = old.find(|line| !self.pass_value(state, Side::Before, line.instr));
-            let new = new.find(|line| !self.pass_value(state, Side::After, line.instr));
+            let old = old.find(|line| !self.pass_value(state, Side::Before, *line.instr()));
+            let new = new.find(|line| !self.pass_value(state, Side::After, *line.instr()));
             match (old, new) {
                 (None, None) => return Ok(()),
-                (Some(old), Some(new)) if shape(old.instr) == shape(new.instr) => {
-                    self.execute(state, &old.instr, &new.instr)?;
+                (Some(old), Some(new)) if shape(*old.instr()) == shape(*new.instr()) => {
+                    self.execute(state, old.instr(), new.instr())?;
                 }
                 _ => bail!("{old:?} has become {new:?}"),
             }
@@ -143,7 +147,7 @@ fn finished_names<I: Instruction>(
     let mut last_mention = FxHashMap::<Name, (usize, bool)>::default();
     for (side, blocks) in [(Side::Before, before), (Side::After, after)] {
         for (block, data) in blocks.values().enumerate() {
-            for (reg, role) in data.lines.iter().flat_map(|line| mentions(&line.instr)) {
+            for (reg, role) in data.lines.iter().flat_map(|line| mentions(line.instr())) {
                 let (last, local) =
                     last_mention.entry((side, reg)).or_insert((block, !role.reads()));
                 (*last, *local) = (block, *local && *last == block);

@@ -126,7 +126,7 @@ impl Finisher<'_> {
         }
         for line in &data.lines {
             self.span = line.span;
-            match (line.instr, exit) {
+            match (*line.instr(), exit) {
                 (Instr::Pseudo(Pseudo::Fork(test)), _) => {
                     let (negate, taken, other) = self.function.fork(block, next);
                     let taken = self.way_to(taken);

@@ -27,7 +27,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(function: &Function<Instr>) -> Self {
-        let calls_c = function.lines().any(|line| match line.instr {
+        let calls_c = function.lines().any(|line| match *line.instr() {
             Instr::Call(callee, _) => !matches!(callee, Symbol::Function(_)),
             _ => false,
         });

@@ -30,9 +30,7 @@ struct Reuser {
 pub fn reuse_values(source: &tac::Function, function: &mut Function<Instr>) {
     let mut writes: Table<Temp, u32> = vec![0; function.temps.len()].into();
     for line in function.lines() {
-        line.instr.regs(|reg, role| {
-            reg.temp().into_iter().for_each(|temp| writes[temp] += u32::from(role.writes()));
-        });
+        line.writes().iter().for_each(|&temp| writes[temp] += 1);
     }
     let is_simple =
         writes.iter().map(|(temp, &n)| n == 1 && !source.temps.is_valid(temp)).collect();
@@ -71,9 +69,9 @@ impl Reuser {
                 continue;
             }
             let (known, mut moved) = (hoisted.entry(preheader).or_default(), Vec::new());
-            function.blocks[block].lines.retain(|line| match self.value(line.instr) {
-                Some(value) if line.instr.is_constant() && self.is_repeat(value, known) => false,
-                Some(value) if line.instr.is_constant() && known.len() < MOST_CONSTANTS => {
+            function.blocks[block].lines.retain(|line| match self.value(*line.instr()) {
+                Some(value) if line.instr().is_constant() && self.is_repeat(value, known) => false,
+                Some(value) if line.instr().is_constant() && known.len() < MOST_CONSTANTS => {
                     known.push(value);
                     moved.push(*line);
                     false
@@ -83,7 +81,10 @@ impl Reuser {
             let data = &mut function.blocks[preheader];
             let end = data.lines.len() - usize::from(data.successors.len() > 1);
             let root = data.lines.last().map_or(0, |line| line.root);
-            data.lines.splice(end..end, moved.into_iter().map(|line| Line { root, ..line }));
+            data.lines.splice(
+                end..end,
+                moved.into_iter().map(|line| Line::new(*line.instr(), line.span, root)),
+            );
         }
         // A constant that serves a whole loop must keep its name.
         for (_, dst) in hoisted.into_values().flatten() {
@@ -98,7 +99,7 @@ impl Reuser {
         for (block, data) in function.blocks.iter_mut() {
             let is_header = function.loops.headed_by(block).is_some();
             let mut known = arriving[block].take().filter(|_| !is_header).unwrap_or_default();
-            data.lines.retain_mut(|line| self.visit(&mut line.instr, &mut known));
+            data.lines.retain_mut(|line| line.edit(|instr| self.visit(instr, &mut known)));
             for &next in data.successors.iter().filter(|&&next| next > block) {
                 match &mut arriving[next] {
                     Some(others) => others.retain(|value| known.contains(value)),

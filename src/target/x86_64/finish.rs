@@ -10,7 +10,9 @@ use super::frame::{self, Frame, HEAP, state};
 use super::instr::*;
 use super::pseudo::{Abstract, Part};
 use super::{X86, peephole};
-use crate::codegen::{Framing, Function, Line, Reg, SlowPath, State, Symbol, Target, WATCHED};
+use crate::codegen::{
+    Framing, Function, Instruction, Line, Reg, SlowPath, State, Symbol, Target, WATCHED,
+};
 use crate::ir::{Fault, Kind, RelOp};
 use crate::source::Span;
 use crate::tac::{self, Block, ExitKind, LoopId};
@@ -161,7 +163,7 @@ impl Finisher<'_> {
         self.block = block;
         for line in &data.lines {
             self.span = line.span;
-            self.expand(line.instr, next);
+            self.expand(line, next);
         }
         if let [only] = data.successors[..] {
             self.go_to(only, next);
@@ -195,7 +197,7 @@ impl Finisher<'_> {
         if self.framing.is_built_at_start_of(block) {
             return None;
         }
-        if let Some(Line { instr: Abstract::Switch { .. }, .. }) = data.lines.last() {
+        if let Some(Abstract::Switch { .. }) = data.lines.last().map(Line::instr) {
             return Some(vec![block]);
         }
         let mut onward =
@@ -220,12 +222,21 @@ impl Finisher<'_> {
         self.emit(last);
     }
 
-    fn expand(&mut self, mut instr: Abstract, next: Option<Block>) {
-        instr.parts(|part, _| match part {
-            Part::Reg(_) => {}
-            Part::Operand(operand, _) => self.frame.resolve(operand),
-            Part::Memory(memory) => self.frame.resolve_address(memory),
-        });
+    fn expand(&mut self, line: &Line<Abstract>, next: Option<Block>) {
+        let mut instr = *line.instr();
+        if self.target.options.verify && instr.is_wide() {
+            let is_narrow = |slot| self.function.slots[slot] == Kind::Int;
+            instr.regs(|reg, _| {
+                assert!(!reg.slot().is_some_and(is_narrow), "{instr:?} overruns a slot")
+            });
+        }
+        if line.has_slot() || self.function.has_frame_objects() {
+            instr.parts(|part, _| match part {
+                Part::Reg(_) => {}
+                Part::Operand(operand, _) => self.frame.resolve(operand),
+                Part::Memory(memory) => self.frame.resolve_address(memory),
+            });
+        }
         match instr {
             Abstract::Real(instr) => self.emit(instr),
             Abstract::Copy(Kind::Vector, dst, src) => self.emit(Instr::VectorMov(dst, src)),

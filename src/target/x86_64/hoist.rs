@@ -4,7 +4,7 @@
 use super::frame::CALLEE_SAVED;
 use super::instr::{Alu, Instr};
 use super::pseudo::Abstract;
-use crate::codegen::{Function, Instruction, RegSet};
+use crate::codegen::{Fixed, Function, Instruction, Line, RegSet};
 use crate::support::Groups;
 use crate::tac::{Block, Table};
 
@@ -18,34 +18,33 @@ pub fn hoist_short_arms(function: &mut Function<Abstract>) {
         function.blocks[block]
             .lines
             .iter()
-            .any(|line| !(effect(&line.instr).1 & CALLEE_SAVED).is_empty())
+            .any(|line| !(line.machine().defs & CALLEE_SAVED).is_empty())
     });
     for block in function.blocks.keys() {
         let data = &function.blocks[block];
         let [.., compare, branch] = &data.lines[..] else { continue };
         let (Abstract::Real(Instr::Alu(Alu::Cmp | Alu::Test, ..)), Abstract::Branch(_), &[yes, no]) =
-            (compare.instr, branch.instr, &data.successors[..])
+            (compare.instr(), branch.instr(), &data.successors[..])
         else {
             continue;
         };
-        let taken =
-            effect(&compare.instr).0 | if late[block] { RegSet::EMPTY } else { CALLEE_SAVED };
+        let taken = compare.machine().uses | if late[block] { RegSet::EMPTY } else { CALLEE_SAVED };
         let fits = |&(arm, other): &(Block, Block)| {
             let lines = &function.blocks[arm].lines;
             (1..=LONGEST_ARM).contains(&lines.len())
                 && predecessors[arm].len() == 1
                 && function.blocks[arm].frequency >= data.frequency / 3.0
-                && lines.iter().all(|line| sets_register(&line.instr))
+                && lines.iter().all(sets_register)
                 && lines
                     .iter()
-                    .all(|line| (effect(&line.instr).1 & (taken | live_in[other])).is_empty())
+                    .all(|line| (line.machine().defs & (taken | live_in[other])).is_empty())
         };
         if let Some((arm, other)) = [(yes, no), (no, yes)].into_iter().find(fits) {
             let moves = std::mem::take(&mut function.blocks[arm].lines);
             // The other arm often starts with the very same moves.
             let rest = &mut function.blocks[other].lines;
-            let start = rest.iter().take(moves.len()).map(|line| line.instr);
-            if predecessors[other].len() == 1 && start.eq(moves.iter().map(|line| line.instr)) {
+            let start = rest.iter().take(moves.len()).map(Line::instr);
+            if predecessors[other].len() == 1 && start.eq(moves.iter().map(Line::instr)) {
                 rest.drain(..moves.len());
             }
             let lines = &mut function.blocks[block].lines;
@@ -54,15 +53,10 @@ pub fn hoist_short_arms(function: &mut Function<Abstract>) {
     }
 }
 
-fn sets_register(instr: &Abstract) -> bool {
+fn sets_register(line: &Line<Abstract>) -> bool {
+    let instr = line.instr();
     let simple = instr.as_copy().is_some() || instr.is_constant() && instr.frame().is_none();
-    simple && instr.named().iter().all(|named| named.0.is_machine())
-}
-
-/// The registers that an instruction reads, and those that it writes.
-fn effect(instr: &Abstract) -> (RegSet, RegSet) {
-    let fixed = instr.fixed().with(&instr.named());
-    (fixed.uses, fixed.defs)
+    simple && !line.has_slot()
 }
 
 /// Those that hold something of use at the start of each block.
@@ -72,9 +66,9 @@ fn live_registers(
 ) -> Table<Block, RegSet> {
     let (mut live_in, mut written) = (Table::<Block, RegSet>::new(), Table::<Block, RegSet>::new());
     for data in function.blocks.values() {
-        let effects = data.lines.iter().map(|line| effect(&line.instr));
+        let effects = data.lines.iter().map(|line| line.machine());
         let (reads, writes) = effects
-            .fold((RegSet::EMPTY, RegSet::EMPTY), |(reads, writes), (uses, defs)| {
+            .fold((RegSet::EMPTY, RegSet::EMPTY), |(reads, writes), Fixed { uses, defs }| {
                 (reads | (uses - writes), writes | defs)
             });
         live_in.push(reads);

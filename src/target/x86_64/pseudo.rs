@@ -1,7 +1,7 @@
 //! What munch produces and the allocator rewrites: real instructions, and pseudo-instructions that
 //! stand for control flow and for sequences with a rare path.
 
-use super::frame::{ARGUMENTS, RESULT, VECTORS};
+use super::frame::{ARGUMENTS, CALLER_SAVED, RESULT, VECTORS};
 use super::instr::*;
 use crate::codegen::{Fixed, Instruction, Reg, RegSet, Role, Symbol};
 use crate::ir::{Fault, FrameId, FuncId, Kind, RelOp};
@@ -32,7 +32,6 @@ pub enum Abstract {
     Call {
         callee: Symbol,
         arguments: u8,
-        clobbers: RegSet,
     },
 
     /// To the first successor if the last comparison came out so, else to the second.
@@ -147,6 +146,24 @@ impl Abstract {
         }
     }
 
+    /// Whether it would touch more than four bytes of a slot.
+    pub fn is_wide(self) -> bool {
+        use Instr::{Alu, Cmov, Mov, Mul, MulImmediate, Shift};
+        match self {
+            Self::Copy(kind, ..) => kind != Kind::Int,
+            Self::Check(_, _, size, ..)
+            | Self::Real(
+                Mov(size, ..)
+                | Mul(size, ..)
+                | MulImmediate(size, ..)
+                | Alu(_, size, ..)
+                | Shift(_, size, ..)
+                | Cmov(_, size, ..),
+            ) => size == Size::Quad,
+            _ => false,
+        }
+    }
+
     /// The frame object that it names.
     pub fn frame(mut self) -> Option<FrameId> {
         let mut frame = None;
@@ -195,7 +212,7 @@ impl Instruction for Abstract {
         let (uses, defs) = match *self {
             Self::Real(Instr::Cltd) => (RAX.into(), RDX.into()),
             Self::Real(Instr::Idiv(_) | Instr::Div(_)) | Self::Divide(_) => (DIVIDEND, DIVIDEND),
-            Self::Call { arguments, clobbers, .. } => (passed(arguments), clobbers),
+            Self::Call { arguments, .. } => (passed(arguments), CALLER_SAVED | VECTORS),
             Self::TailCall { arguments, .. } => (passed(arguments), RegSet::EMPTY),
             Self::Return { value: true } => (RESULT.into(), RegSet::EMPTY),
             Self::Real(Instr::ZeroUpper)

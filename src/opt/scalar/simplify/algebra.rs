@@ -1,6 +1,6 @@
 //! Identities of wrapping arithmetic. They leave constants on the right, and `a - 1` as `a + -1`.
 
-use super::Outcome::{self, Is, Needs};
+use super::Outcome::{self, Becomes, Is};
 use super::Simplifier;
 use crate::ir::BinOp::{self, And, Div, Max, Min, Minus, Mul, Or, Plus, UDiv, Xor};
 use crate::ir::RelOp;
@@ -42,12 +42,8 @@ impl Simplifier<'_> {
             (Minus, Some((Plus, x, j)), _, Some((Plus, y, k))) if x == y => {
                 self.binary(Minus, j, k)
             }
-            _ => Needs(Op::Binary(op, a, b)),
+            _ => Outcome::Binary(op, a, b),
         }
-    }
-
-    pub(super) fn as_binary(&self, operand: Operand) -> Option<(BinOp, Operand, Operand)> {
-        if let Op::Binary(op, a, b) = *self.shape(operand)? { Some((op, a, b)) } else { None }
     }
 
     pub(super) fn select(&mut self, condition: Condition, yes: Operand, no: Operand) -> Outcome {
@@ -64,7 +60,7 @@ impl Simplifier<'_> {
                 RelOp::Gt | RelOp::Ge if (yes, no) == (test.a, test.b) => {
                     return self.binary(Max, yes, no);
                 }
-                _ if (yes, no) == (Const(1), Const(0)) => return Needs(Op::truth(test)),
+                _ if (yes, no) == (Const(1), Const(0)) => return Becomes(Op::truth(test)),
                 // Counting needs no conditional move.
                 _ if self.as_binary(yes) == Some((Plus, no, Const(1))) => {
                     let truth = self.value(Op::truth(test));
@@ -73,6 +69,6 @@ impl Simplifier<'_> {
                 _ => {}
             }
         }
-        Needs(Op::Select(condition, yes, no))
+        Becomes(Op::Select(condition, yes, no))
     }
 }

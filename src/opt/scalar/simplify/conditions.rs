@@ -1,18 +1,18 @@
 //! Simplifies comparisons, and remembers those that have been tested.
 
 use super::Simplifier;
-use crate::ir::{BinOp, Fault, RelOp};
+use crate::ir::{BinOp, RelOp};
 use crate::support::deep;
 use crate::tac::Operand::{self, Const, Name};
 use crate::tac::{Condition, Op};
 
-/// One key for a condition and its negation, and what to file under it when the condition holds.
-fn canonical(condition: Condition) -> (Op, Operand) {
+/// One key for a condition and its negation, and whether it is the condition.
+fn canonical(condition: Condition) -> (Condition, bool) {
     use RelOp::*;
     let condition = if condition.a > condition.b { condition.swapped() } else { condition };
     match condition.op {
-        Eq | Lt | Le | ULt | ULe => (Op::Check(Fault::Nil, condition), Const(1)),
-        Ne | Ge | Gt | UGe | UGt => (Op::Check(Fault::Nil, condition.negated()), Const(0)),
+        Eq | Lt | Le | ULt | ULe => (condition, true),
+        Ne | Ge | Gt | UGe | UGt => (condition.negated(), false),
     }
 }
 
@@ -39,7 +39,7 @@ impl Simplifier<'_> {
             return self.condition(simpler);
         }
         let (key, sense) = canonical(condition);
-        match self.lookup(&key) {
+        match self.truths.get(&key, self.block) {
             Some(truth) => Err(truth == sense),
             None => Ok(condition),
         }
@@ -47,7 +47,7 @@ impl Simplifier<'_> {
 
     pub(super) fn learn(&mut self, condition: Condition) {
         let (key, sense) = canonical(condition);
-        self.remember(key, sense);
+        self.truths.insert(key, sense, self.block);
     }
 
     /// `x - x / 2 * 2 = 0` and `x / 2 * 2 = x` test low bits, whatever the sign of `x`.

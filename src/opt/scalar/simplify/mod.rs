@@ -6,35 +6,37 @@
 mod algebra;
 mod available;
 mod conditions;
+mod memory;
 mod strings;
 mod versions;
 
-use smallvec::SmallVec;
-
-use self::available::Available;
+use self::available::{Available, Versioned};
 use self::versions::Versions;
-use crate::ir::{BinOp, Callee, Globals, Kind, Runtime, Temp, Temps};
+use crate::ir::{BinOp, Callee, Globals, Kind, Temp, Temps};
 use crate::opt::Context;
 use crate::opt::analysis::{Effects, Flow};
 use crate::source::Span;
-use crate::tac::{Address, Block, Exit, ExitKind, Function, Instr, Op, Operand, Table};
-
-/// How many instructions back a store looks for its neighbours.
-const NEIGHBOURHOOD: usize = 12;
+use crate::tac::{Address, Block, Condition, Exit, ExitKind, Function, Instr, Op, Operand, Table};
 
 pub fn run(function: &mut Function, globals: &Globals, context: &Context) -> bool {
     let flow = Flow::new(function);
-    let size = function.size();
+    let (dominators, temps, size) = (&flow.dominators, function.temps.len(), function.size());
     let mut simplifier = Simplifier {
         globals,
         effects: &context.effects,
         flow: &flow,
         versions: Versions::new(function, &flow, &context.effects),
         values: function.temps.keys().map(Operand::Temp).collect(),
-        shapes: function.per_temp(None),
-        available: Available::new(&flow.dominators, function.temps.len(), size),
+        shapes: function.per_temp(Shape::Unknown),
+        binaries: Available::new(dominators, temps, size),
+        truths: Available::new(dominators, temps, function.blocks.len()),
+        loads: Available::new(dominators, temps, size / 8),
+        others: Available::new(dominators, temps, size / 16),
+        has_vectors: function.temps.values().any(|info| info.kind == Kind::Vector),
         temps: std::mem::take(&mut function.temps),
-        out: Vec::new(),
+        added: Vec::new(),
+        length: 0,
+        accesses: Vec::new(),
         block: Block::ENTRY,
         span: Span::default(),
     };
@@ -70,19 +72,44 @@ struct Simplifier<'a> {
     temps: Temps,
     /// What each temp is replaced by.
     values: Table<Temp, Operand>,
-    /// Each temp's definition, as an entry of `available`.
-    shapes: Table<Temp, Option<u32>>,
-    available: Available<'a>,
-    /// The new code of the current block.
-    out: Vec<Instr>,
+    shapes: Table<Temp, Shape>,
+    binaries: Available<'a, (BinOp, Operand, Operand), Temp>,
+    truths: Available<'a, Condition, bool>,
+    loads: Available<'a, Versioned<Address>, Operand>,
+    others: Available<'a, Versioned<Op>, Temp>,
+    has_vectors: bool,
     block: Block,
     span: Span,
+    /// How many instructions the block's new code has so far. These two give positions in it.
+    length: usize,
+    added: Vec<(usize, Instr)>,
+    accesses: Vec<(usize, Address)>,
+}
+
+/// A temp's definition, as an entry of `binaries` or `others`.
+#[derive(Clone, Copy)]
+enum Shape {
+    Unknown,
+    Binary(u32),
+    Other(u32),
 }
 
 /// What an operation comes to.
 enum Outcome {
     Is(Operand),
-    Needs(Op),
+    Binary(BinOp, Operand, Operand),
+    /// Another operation, which is not binary.
+    Becomes(Op),
+    Stays,
+}
+
+/// What happens to an instruction. Most stay, so they are changed where they stand.
+#[derive(PartialEq, Eq)]
+enum Fate {
+    Kept,
+    Dropped,
+    /// It is kept, but control never passes it.
+    Fails,
 }
 
 impl Simplifier<'_> {
@@ -97,8 +124,7 @@ impl Simplifier<'_> {
             return Taken::None;
         }
         let data = &mut function.blocks[block];
-        let mut old = std::mem::take(&mut data.instrs);
-        let goes_on = old.drain(..).all(|instr| self.instr(instr));
+        let goes_on = self.instrs(&mut data.instrs);
         data.exit.operands_mut(|operand| *operand = self.current(*operand));
         self.span = data.exit.span;
         let taken = match data.exit.kind {
@@ -118,8 +144,15 @@ impl Simplifier<'_> {
             }
             _ => Taken::All,
         };
-        old.append(&mut self.out);
-        data.instrs = old;
+        if !self.added.is_empty() {
+            let mut kept = std::mem::take(&mut data.instrs).into_iter();
+            data.instrs.reserve(self.length);
+            for (position, instr) in self.added.drain(..) {
+                data.instrs.extend(kept.by_ref().take(position - data.instrs.len()));
+                data.instrs.push(instr);
+            }
+            data.instrs.extend(kept);
+        }
         taken
     }
 
@@ -154,116 +187,145 @@ impl Simplifier<'_> {
         operand.temp().map_or(operand, |temp| self.values[temp])
     }
 
-    /// Says whether control can pass the instruction.
-    fn instr(&mut self, Instr { dst, mut op, span, .. }: Instr) -> bool {
-        self.span = span;
-        let mut has_vectors = dst.expand().is_some_and(|dst| self.temps[dst].kind == Kind::Vector);
-        op.operands_mut(|operand| {
-            *operand = self.current(*operand);
-            has_vectors |= operand.temp().is_some_and(|temp| self.temps[temp].kind == Kind::Vector);
-        });
-        match op {
-            _ if has_vectors => self.emit(dst.expand(), op),
-            Op::Check(fault, condition) => match self.condition(condition) {
-                Ok(condition) => {
-                    // A message shows the operands as the program wrote them.
-                    self.emit(
-                        None,
-                        if fault.operands() > 0 { op } else { Op::Check(fault, condition) },
-                    );
-                    self.learn(condition);
-                }
-                Err(true) => {}
-                Err(false) => {
-                    self.emit(None, op);
-                    return false;
-                }
-            },
-            Op::Store(address, value) => {
-                if self.lookup(&Op::Load(address)) != Some(value) {
-                    self.store(address, value);
-                }
+    /// Says whether control can pass them all.
+    fn instrs(&mut self, instrs: &mut Vec<Instr>) -> bool {
+        self.length = 0;
+        self.accesses.clear();
+        let mut goes_on = true;
+        instrs.retain_mut(|instr| {
+            goes_on && {
+                let fate = self.instr(instr);
+                goes_on = fate != Fate::Fails;
+                fate != Fate::Dropped
             }
-            _ => match dst.expand() {
-                Some(dst) => self.values[dst] = self.value_as(Some(dst), op),
-                None => self.effect(op).into_iter().for_each(|op| self.emit(None, op)),
+        });
+        goes_on
+    }
+
+    #[inline]
+    fn instr(&mut self, instr: &mut Instr) -> Fate {
+        (self.span, instr.in_bounds) = (instr.span, false);
+        instr.op.operands_mut(|operand| {
+            if let Operand::Temp(temp) = *operand
+                && self.values[temp] != *operand
+            {
+                *operand = self.values[temp];
+            }
+        });
+        if self.has_vectors && self.involves_vectors(instr) {
+            return self.pass(&instr.op);
+        }
+        if let Some(dst) = instr.result() {
+            let Some(value) = self.define(Some(dst), &mut instr.op) else { return Fate::Kept };
+            self.values[dst] = value;
+            return Fate::Dropped;
+        }
+        match instr.op {
+            Op::Check(fault, ref mut condition) => match self.condition(*condition) {
+                Ok(simpler) => {
+                    // A message shows the operands as the program wrote them.
+                    if fault.operands() == 0 {
+                        *condition = simpler;
+                    }
+                    self.learn(simpler);
+                    self.pass(&instr.op)
+                }
+                Err(true) => Fate::Dropped,
+                Err(false) => {
+                    self.pass(&instr.op);
+                    Fate::Fails
+                }
+            },
+            Op::Store(address, value) if self.value_at(address) == Some(value) => Fate::Dropped,
+            Op::Store(address, value) => {
+                self.store(address, value);
+                Fate::Kept
+            }
+            _ => match strings::has_effect(&mut instr.op) {
+                true => self.pass(&instr.op),
+                false => Fate::Dropped,
             },
         }
-        true
     }
 
-    /// A store spares the elements next to it, whose values were just in hand.
-    fn store(&mut self, address: Address, value: Operand) {
-        let position = |index: Operand| match (index, self.as_binary(index)) {
-            (Operand::Const(offset), _) => (Operand::Const(0), offset),
-            (_, Some((BinOp::Plus, base, Operand::Const(offset)))) => (base, offset),
-            _ => (index, 0),
-        };
-        let (origin, offset) = position(address.index);
-        let recent =
-            self.out.iter().rev().take(NEIGHBOURHOOD).filter_map(|instr| instr.op.address());
-        let neighbours = recent.filter(|&other| {
-            let (start, distance) = position(other.index);
-            other == Address { index: other.index, ..address }
-                && start == origin
-                && distance != offset
-        });
-        let spared: SmallVec<[_; 4]> =
-            neighbours.filter_map(|at| Some((at, self.lookup(&Op::Load(at))?))).collect();
-        self.emit(None, Op::Store(address, value));
-        spared
-            .into_iter()
-            .chain([(address, value)])
-            .for_each(|(at, value)| self.remember(Op::Load(at), value));
+    fn involves_vectors(&self, instr: &Instr) -> bool {
+        let is_vector = |temp: Temp| self.temps[temp].kind == Kind::Vector;
+        let mut found = instr.result().is_some_and(is_vector);
+        instr.op.operands(|operand| found |= operand.temp().is_some_and(is_vector));
+        found
     }
 
-    /// Simplifies an operation on ints, and gives its result.
-    fn value(&mut self, op: Op) -> Operand {
-        self.value_as(None, op)
+    /// Simplifies a new operation on ints, and gives its result.
+    fn value(&mut self, mut op: Op) -> Operand {
+        self.define(None, &mut op).unwrap_or_else(|| {
+            let dst = self.temps.keys().next_back().expect("it has just been given a temp");
+            self.added.push((self.length - 1, Instr::new(dst, op, self.span)));
+            dst.into()
+        })
     }
 
-    fn value_as(&mut self, dst: Option<Temp>, op: Op) -> Operand {
-        let op = match self.simplified(op) {
-            Outcome::Is(value) => return value,
-            Outcome::Needs(op) => op,
-        };
-        let (is_repeatable, version) = match op {
-            Op::Binary(..) | Op::Select(..) => (true, 0),
-            Op::Call(Callee::Runtime(function), _) => (function.is_pure(), 0),
-            _ => (self.effects.of(&op).is_repeatable(), self.version(&op)),
-        };
-        if is_repeatable && let Some(value) = self.available.get(&op, version, self.block) {
-            return value;
+    /// Simplifies an operation, and gives its result if that is at hand already. Otherwise the
+    /// operation counts as done, into `dst` or a new temp.
+    #[inline]
+    fn define(&mut self, dst: Option<Temp>, op: &mut Op) -> Option<Operand> {
+        match self.simplified(op) {
+            Outcome::Is(value) => return Some(value),
+            Outcome::Binary(operator, a, b) => {
+                if let Some(known) = self.binaries.get(&(operator, a, b), self.block) {
+                    return Some(known.into());
+                }
+                let dst = self.or_new(dst);
+                self.shapes[dst] =
+                    Shape::Binary(self.binaries.insert((operator, a, b), dst, self.block));
+                *op = Op::Binary(operator, a, b);
+                self.length += 1;
+                return None;
+            }
+            Outcome::Becomes(other) => *op = other,
+            Outcome::Stays => {}
         }
-        let dst = dst.unwrap_or_else(|| {
-            self.shapes.push(None);
-            self.available.add_temp();
+        self.define_other(dst, op)
+    }
+
+    fn define_other(&mut self, dst: Option<Temp>, op: &Op) -> Option<Operand> {
+        let effect = self.effects.of(op);
+        let is_repeatable = match op {
+            Op::Call(Callee::Runtime(function), _) => function.is_pure(),
+            _ => effect.is_repeatable(),
+        };
+        if let Op::Load(address) = *op {
+            if let Some(known) = self.value_at(address) {
+                return Some(known);
+            }
+            let dst = self.or_new(dst);
+            self.remember(address, dst.into());
+        } else if is_repeatable {
+            let key = (op.clone(), self.versions.of(effect.reads));
+            if let Some(known) = self.others.get(&key, self.block) {
+                return Some(known.into());
+            }
+            let dst = self.or_new(dst);
+            self.shapes[dst] = Shape::Other(self.others.insert(key, dst, self.block));
+        } else {
+            let dst = self.or_new(dst);
+            self.allocation(dst, op);
+        }
+        self.pass(op);
+        None
+    }
+
+    #[inline]
+    fn or_new(&mut self, dst: Option<Temp>) -> Temp {
+        dst.unwrap_or_else(|| {
+            self.shapes.push(Shape::Unknown);
             self.values.push(self.temps.next_key().into());
             self.temps.push(Kind::Int.into())
-        });
-        if is_repeatable {
-            self.shapes[dst] =
-                Some(self.available.insert(op.clone(), version, dst.into(), self.block));
-        }
-        match op {
-            Op::New(record, ref values) => {
-                for (&(place, offset), &value) in
-                    self.globals.records[record].fields.iter().zip(values)
-                {
-                    self.remember(Op::Load(Address::field(dst.into(), offset, place)), value);
-                }
-            }
-            Op::Call(Callee::Runtime(Runtime::NewArray(_)), ref args) => {
-                self.remember(Op::Load(Address::length(dst.into())), args[0]);
-            }
-            _ => {}
-        }
-        self.emit(Some(dst), op);
-        dst.into()
+        })
     }
 
-    fn simplified(&mut self, op: Op) -> Outcome {
-        match op {
+    #[inline]
+    fn simplified(&mut self, op: &Op) -> Outcome {
+        match *op {
             Op::Copy(value) => Outcome::Is(value),
             Op::Binary(op, a, b) => self.binary(op, a, b),
             Op::Select(condition, yes, no) => self.select(condition, yes, no),
@@ -271,28 +333,25 @@ impl Simplifier<'_> {
         }
     }
 
-    fn emit(&mut self, dst: Option<Temp>, op: Op) {
+    /// Moves past an operation of the new code.
+    fn pass(&mut self, op: &Op) -> Fate {
         if op.may_write() {
-            self.versions.write(self.effects.of(&op).writes);
+            self.versions.write(self.effects.of(op).writes);
         }
-        self.out.push(Instr { dst: dst.into(), ..Instr::effect(op, self.span) });
+        self.accesses.extend(op.address().map(|address| (self.length, address)));
+        self.length += 1;
+        Fate::Kept
     }
 
+    #[inline]
+    fn as_binary(&self, operand: Operand) -> Option<(BinOp, Operand, Operand)> {
+        let Shape::Binary(entry) = self.shapes[operand.temp()?] else { return None };
+        Some(*self.binaries.key(entry))
+    }
+
+    /// The definition of an operand, if that is a choice or a call.
     fn shape(&self, operand: Operand) -> Option<&Op> {
-        Some(self.available.op(self.shapes[operand.temp()?]?))
-    }
-
-    /// The version of the memory that an operation reads.
-    fn version(&self, op: &Op) -> u32 {
-        self.versions.of(self.effects.of(op).reads)
-    }
-
-    fn lookup(&self, op: &Op) -> Option<Operand> {
-        self.available.get(op, self.version(op), self.block)
-    }
-
-    fn remember(&mut self, op: Op, value: Operand) {
-        let version = self.version(&op);
-        self.available.insert(op, version, value, self.block);
+        let Shape::Other(entry) = self.shapes[operand.temp()?] else { return None };
+        Some(&self.others.key(entry).0)
     }
 }

@@ -1,12 +1,23 @@
 //! Tiger has no characters, only strings of one byte. These rules work on the byte instead.
 
-use super::Outcome::{self, Is, Needs};
+use super::Outcome::{self, Becomes, Is, Stays};
 use super::Simplifier;
 use crate::ir::{BinOp, Callee, ELEMENTS_OFFSET, Name, Place, RelOp, Runtime};
 use crate::tac::Operand::{self, Const};
 use crate::tac::{Address, Condition, Op};
 
-const EMPTY: Operand = Operand::Name(Name::Char(-1));
+const EMPTY: Name = Name::Char(-1);
+
+/// Simplifies an operation with no result, and says whether anything is left of it.
+pub fn has_effect(op: &mut Op) -> bool {
+    if let Op::Call(Callee::Runtime(Runtime::Print), args) = op
+        && let Operand::Name(name @ Name::Char(code)) = args[0]
+    {
+        *op = Op::runtime(Runtime::PutByte, &[Const(code)]);
+        return name != EMPTY;
+    }
+    true
+}
 
 impl Simplifier<'_> {
     /// The byte of a string that is known to have at most one, or -1 for `""`.
@@ -18,12 +29,12 @@ impl Simplifier<'_> {
         }
     }
 
-    pub(super) fn string_value(&mut self, op: Op) -> Outcome {
-        match op {
+    pub(super) fn string_value(&mut self, op: &Op) -> Outcome {
+        match *op {
             Op::Load(Address { base: Operand::Name(name), place: Place::LENGTH, .. }) => {
                 Is(Const(match name {
                     Name::String(id) => self.globals.strings[id].len() as i32,
-                    _ => (name != Name::Char(-1)).into(),
+                    _ => (name != EMPTY).into(),
                 }))
             }
             Op::Call(Callee::Runtime(function), ref args) => match (function, &args[..]) {
@@ -33,31 +44,24 @@ impl Simplifier<'_> {
                     (_, Operand::Name(Name::String(id))) => {
                         Is(Const(self.globals.strings[id][0].into()))
                     }
-                    _ => Needs(op),
+                    _ => Stays,
                 },
-                (Runtime::Concat, &[EMPTY, other] | &[other, EMPTY]) => Is(other),
+                (
+                    Runtime::Concat,
+                    &[Operand::Name(EMPTY), other] | &[other, Operand::Name(EMPTY)],
+                ) => Is(other),
                 (Runtime::Substring, &[base, index, Const(1)]) => {
                     let address =
                         Address { base, index, offset: ELEMENTS_OFFSET, place: Place::BYTES };
-                    Needs(Op::runtime(Runtime::Chr, &[self.value(Op::Load(address))]))
+                    Becomes(Op::runtime(Runtime::Chr, &[self.value(Op::Load(address))]))
                 }
                 // There is one copy of each string under two bytes.
                 (Runtime::StringEqual, &[a, b]) if self.code(a).or(self.code(b)).is_some() => {
-                    self.simplified(Op::truth(Condition::new(a, RelOp::Eq, b)))
+                    self.select(Condition::new(a, RelOp::Eq, b), Const(1), Const(0))
                 }
-                _ => Needs(op),
+                _ => Stays,
             },
-            _ => Needs(op),
-        }
-    }
-
-    /// What is left of an operation with no result.
-    pub(super) fn effect(&self, op: Op) -> Option<Op> {
-        let Op::Call(Callee::Runtime(Runtime::Print), args) = &op else { return Some(op) };
-        match args[0] {
-            EMPTY => None,
-            Operand::Name(Name::Char(code)) => Some(Op::runtime(Runtime::PutByte, &[Const(code)])),
-            _ => Some(op),
+            _ => Stays,
         }
     }
 

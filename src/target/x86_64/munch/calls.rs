@@ -4,7 +4,7 @@ use super::Muncher;
 use crate::codegen::{Instruction, Reg, State, Symbol};
 use crate::ir::{Callee, ELEMENTS_OFFSET, FuncId, Kind, LENGTH_OFFSET, Name, Runtime, Temp};
 use crate::tac::{Op, Operand as Value};
-use crate::target::x86_64::frame::{self, ARGUMENTS, CALLER_SAVED, HEAP, RESULT, VECTORS, size};
+use crate::target::x86_64::frame::{self, ARGUMENTS, HEAP, RESULT, size};
 use crate::target::x86_64::instr::*;
 use crate::target::x86_64::pseudo::Abstract;
 
@@ -75,11 +75,7 @@ impl Muncher<'_> {
 
     fn plain_call(&mut self, result: Option<Temp>, callee: Callee, args: &[Value]) {
         let arguments = self.pass(args);
-        self.emit(Abstract::Call {
-            callee: callee.into(),
-            arguments,
-            clobbers: CALLER_SAVED | VECTORS,
-        });
+        self.emit(Abstract::Call { callee: callee.into(), arguments });
         let Some(temp) = result else { return };
         let (dst, kind) = (Reg::from(temp), self.source.temps[temp].kind);
         // C leaves anything in the upper half of an int.
