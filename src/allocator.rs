@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use mimalloc::MiMalloc;
 
 const POOL_BYTES: usize = 512 << 10;
+const HUGE_BYTES: usize = 32 << 20;
 const ALIGNMENT: usize = 16;
 
 #[repr(align(16))]
@@ -33,6 +34,16 @@ pub struct Allocator;
 /// The logarithm of the size of the block that holds `size` bytes.
 fn class(size: usize) -> usize {
     size.max(ALIGNMENT).next_power_of_two().ilog2() as usize
+}
+
+/// mimalloc keeps freed memory for seconds, and a huge block seldom fits in it. So after taking
+/// one, this gives the rest back, which lowers the peak for a huge program.
+#[inline]
+fn after_taking(size: usize, block: *mut u8) -> *mut u8 {
+    if size >= HUGE_BYTES {
+        mimalloc::collect(true);
+    }
+    block
 }
 
 fn is_pooled(block: *mut u8) -> bool {
@@ -63,7 +74,8 @@ fn take_from_pool(layout: Layout) -> Option<*mut u8> {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        take_from_pool(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
+        take_from_pool(layout)
+            .unwrap_or_else(|| after_taking(layout.size(), unsafe { MiMalloc.alloc(layout) }))
     }
 
     #[inline]
@@ -73,7 +85,7 @@ unsafe impl GlobalAlloc for Allocator {
                 block.write_bytes(0, layout.size());
                 block
             },
-            None => unsafe { MiMalloc.alloc_zeroed(layout) },
+            None => after_taking(layout.size(), unsafe { MiMalloc.alloc_zeroed(layout) }),
         }
     }
 
@@ -90,7 +102,7 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         if !is_pooled(block) {
-            return unsafe { MiMalloc.realloc(block, layout, size) };
+            return after_taking(size, unsafe { MiMalloc.realloc(block, layout, size) });
         }
         if class(size) == class(layout.size()) {
             return block;

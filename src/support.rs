@@ -39,14 +39,23 @@ pub struct Groups<K, V> {
 impl<K: cranelift_entity::EntityRef, V: Copy> Groups<K, V> {
     /// Groups the pairs by their ids, which are below `ids`. Each group keeps their order.
     pub fn new(ids: usize, pairs: Vec<(K, V)>) -> Self {
-        let mut starts = vec![0; ids + 1];
-        pairs.iter().for_each(|(key, _)| starts[key.index()] += 1);
-        (0..ids).for_each(|id| starts[id + 1] += starts[id]);
-        let mut values: Vec<V> = pairs.iter().map(|pair| pair.1).collect();
-        for &(key, value) in pairs.iter().rev() {
-            starts[key.index()] -= 1;
-            values[starts[key.index()] as usize] = value;
-        }
+        Self::of(ids, pairs.iter().copied())
+    }
+
+    /// The same, for pairs that are as easy to list twice as to keep.
+    pub fn of(ids: usize, pairs: impl Iterator<Item = (K, V)> + Clone) -> Self {
+        // Each group's start stands one place late, and has become the next's once it is filled.
+        let mut starts = vec![0; ids + 2];
+        pairs.clone().for_each(|(key, _)| starts[key.index() + 2] += 1);
+        (1..=ids).for_each(|id| starts[id + 1] += starts[id]);
+        let any = pairs.clone().next();
+        let mut values = any.map_or(Vec::new(), |any| vec![any.1; starts[ids + 1] as usize]);
+        pairs.for_each(|(key, value)| {
+            let next = &mut starts[key.index() + 1];
+            values[*next as usize] = value;
+            *next += 1;
+        });
+        starts.pop();
         Self { starts, values, key: std::marker::PhantomData }
     }
 }

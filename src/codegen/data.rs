@@ -2,7 +2,7 @@
 
 use super::text::put;
 use crate::ir::{Callee, Fault, FuncId, Globals, Name, Place, Runtime, StringId, Width};
-use crate::tac::{ExitKind, Op, Operand, Program};
+use crate::tac::{ExitKind, Function, Op, Operand};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
@@ -141,10 +141,10 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn of(program: &Program) -> Self {
+    pub fn of(globals: &Globals, functions: &[Function]) -> Self {
         let mut data = Self::default();
         let mut slow = [false; SlowPath::ALL.len()];
-        for function in &program.functions {
+        for function in functions {
             data.most_arguments = data.most_arguments.max(function.params.len());
             for block in function.blocks.values() {
                 block.operands(|operand| match operand {
@@ -156,7 +156,7 @@ impl Data {
                     data.most_arguments = data.most_arguments.max(args.len());
                 }
                 for instr in &block.instrs {
-                    if let Some(path) = data.note(&instr.op, &program.globals) {
+                    if let Some(path) = data.note(&instr.op, globals) {
                         slow[path as usize] = true;
                     }
                 }
@@ -166,7 +166,7 @@ impl Data {
         data.strings.dedup();
         data.ints.sort_unstable();
         data.ints.dedup();
-        let is_root = |place: &mut Place| program.globals.width(*place) == Width::Pointer;
+        let is_root = |place: &mut Place| globals.width(*place) == Width::Pointer;
         data.roots = data.ints.extract_if(.., is_root).collect();
         data.slow_paths = SlowPath::ALL.into_iter().filter(|&path| slow[path as usize]).collect();
         data

@@ -1,5 +1,6 @@
 //! A function of machine instructions, and all that shared code may ask of an instruction.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Line, Reg, RegSet, Slot};
@@ -123,6 +124,8 @@ pub struct Function<I> {
     /// The blocks in traces. After [`lay_out`](super::lay_out), those to emit, in their order.
     pub order: Vec<Block>,
     pub loops: Loops,
+    /// For each block that ends in a switch, the position of each value's successor.
+    pub tables: FxHashMap<Block, Vec<u32>>,
 }
 
 impl<I: Instruction> Function<I> {
@@ -131,11 +134,8 @@ impl<I: Instruction> Function<I> {
     }
 
     pub fn predecessors(&self) -> Groups<Block, Block> {
-        let mut edges = Vec::with_capacity(2 * self.blocks.len());
-        for &from in &self.order {
-            edges.extend(self.blocks[from].successors.iter().map(|&to| (to, from)));
-        }
-        Groups::new(self.blocks.len(), edges)
+        let edges = |&from: &Block| self.blocks[from].successors.iter().map(move |&to| (to, from));
+        Groups::of(self.blocks.len(), self.order.iter().flat_map(edges))
     }
 
     /// The blocks that `is_source`, and all that can run after one of them.

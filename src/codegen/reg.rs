@@ -17,13 +17,13 @@ pub struct Reg(NonZeroU32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
-    /// A register of the processor. Each target numbers its own, below 64.
+    /// A register of the processor. Each target numbers its own, below 32.
     Machine(u8),
     Temp(Temp),
     Slot(Slot),
 }
 
-const FIRST_TEMP: u32 = 65;
+const FIRST_TEMP: u32 = 33;
 const FIRST_SLOT: u32 = 1 << 31;
 
 impl Reg {
@@ -89,7 +89,7 @@ impl std::fmt::Debug for Reg {
 
 /// A set of machine registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RegSet(pub u64);
+pub struct RegSet(u32);
 
 impl RegSet {
     pub const EMPTY: Self = Self(0);

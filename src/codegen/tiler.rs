@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{BlockData, Function, Instruction, Line, Reg};
 use crate::ir::{Callee, Kind, Place, Runtime, Temp, Temps};
 use crate::source::Span;
-use crate::tac::{self, Block, Exit, Instr, Loops, Op, Operand, Table};
+use crate::tac::{self, Block, Exit, ExitKind, Instr, Loops, Op, Operand, Table};
 
 pub enum Root<'a> {
     /// The start of the function, where these temps take the arguments.
@@ -248,6 +248,10 @@ impl<'a, I: Instruction> Tiler<'a, I> {
                 cold,
             }
         });
+        let tables = source.blocks.iter().filter_map(|(block, data)| match &data.exit.kind {
+            ExitKind::Switch(_, table) => Some((block, table.clone())),
+            _ => None,
+        });
         Function {
             id: source.id,
             temps: self.temps,
@@ -256,6 +260,7 @@ impl<'a, I: Instruction> Tiler<'a, I> {
             blocks: blocks.collect(),
             order: tac::schedule_traces(source, &loops),
             loops,
+            tables: tables.collect(),
         }
     }
 }

@@ -19,11 +19,9 @@ pub fn command(file: &Path, Build { output, assembly, compile }: &Build) -> Resu
     let as_text = *assembly || options.target == Target::Spim;
     let output = Output::new(output.as_deref(), file, as_text.then(|| options.target.extension()))?;
     let text = match options.target {
-        Target::Spim => spim::assembly(&program, &source, options),
-        _ => pipeline::assembly(&program, &source, options),
+        Target::Spim => spim::assembly(program, &source, options),
+        _ => pipeline::assembly(program, &source, options),
     };
-    // The process is about to end, which frees it far sooner.
-    std::mem::forget(program);
     let bytes = if as_text { text.into_bytes() } else { link(&text, options)? };
     stage::run("write", || output.write(&bytes))
 }

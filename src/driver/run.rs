@@ -24,8 +24,13 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
     match options.target {
         #[cfg(jit)]
         Target::X86_64 => {
-            let target = crate::target::x86_64::X86::new(&program, &source, options.for_back_end());
-            match crate::jit::run(&target, print_timings)? {}
+            let target = crate::target::x86_64::X86::new(
+                &program.globals,
+                &program.functions,
+                &source,
+                options.for_back_end(),
+            );
+            match crate::jit::run(&target, program.functions, print_timings)? {}
         }
         #[cfg(not(jit))]
         Target::X86_64 => {
@@ -33,15 +38,15 @@ pub fn command(Run { file, interpret, compile }: &Run) -> Result<ExitCode> {
                 "x86-64 code runs only on x86-64 Linux; try `--target llvm` or `--interpret`"
             )
         }
-        Target::Spim => spim::run(&program, &source, options),
+        Target::Spim => spim::run(program, &source, options),
         Target::MipsLinux => {
-            let executable = build::link(&pipeline::assembly(&program, &source, options), options)?;
+            let executable = build::link(&pipeline::assembly(program, &source, options), options)?;
             print_timings();
             Err(tools::QEMU.exec([tools::nameless_file(&executable)?]))
         }
         Target::Llvm => {
             let module =
-                tools::nameless_file(pipeline::assembly(&program, &source, options).as_bytes())?;
+                tools::nameless_file(pipeline::assembly(program, &source, options).as_bytes())?;
             let runtime = tools::nameless_file(runtime::portable_object())?;
             let flags = ["-jit-kind=orc", options.level.flag(), "-extra-object"].map(PathBuf::from);
             print_timings();

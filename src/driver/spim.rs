@@ -31,7 +31,7 @@ const ROOMY_STACK: u64 = 32 << 20;
 const PROPER_END: &[u8] = b"\x04";
 
 /// The text of a file to run by hand. Says so if plain `spim -file` is not enough for it.
-pub fn assembly(program: &Program, source: &Source, options: &Options) -> String {
+pub fn assembly(program: Program, source: &Source, options: &Options) -> String {
     let ForSpim { text, limits } = pipeline::for_spim(program, source, options, STANDARD_STREAMS);
     if !limits.flags().is_empty() {
         let command = limits.command();
@@ -40,7 +40,7 @@ pub fn assembly(program: &Program, source: &Source, options: &Options) -> String
     text
 }
 
-pub fn run(program: &Program, source: &Source, options: &Options) -> Result<ExitCode> {
+pub fn run(program: Program, source: &Source, options: &Options) -> Result<ExitCode> {
     let (heap, stack) = (options.heap.or(Some(ROOMY_HEAP)), options.stack.or(Some(ROOMY_STACK)));
     let options = Options { heap, stack, ..options.clone() };
     let streams = [dup(io::stdout())?, dup(io::stderr())?];

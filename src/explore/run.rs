@@ -121,13 +121,13 @@ impl<'a> Run<'a> {
         let (program, options) = (&self.program, self.options);
         let machines = match options.target {
             Target::X86_64 => machine::record(
-                &X86::new(program, source, options.for_back_end()),
+                &X86::new(&program.globals, &program.functions, source, options.for_back_end()),
                 program,
                 options,
                 most_nodes,
             ),
             _ => machine::record(
-                &pipeline::for_mips(program, source, options),
+                &pipeline::for_mips(&program.globals, &program.functions, source, options),
                 program,
                 options,
                 most_nodes,

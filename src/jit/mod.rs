@@ -20,13 +20,14 @@ pub use object::{Contents, Object, Value};
 use self::host::{Description, Host};
 use self::linker::{Capacity, Linker};
 use crate::ir::{Globals, Place, Width};
+use crate::tac::Function;
 use crate::target::x86_64::{X86, assemble};
 use crate::{codegen, stage};
 
 /// Runs a whole program, and exits as it does. `ready` is called just before it starts.
-pub fn run(target: &X86, ready: impl FnOnce()) -> Result<Infallible> {
-    let (globals, data) = (&target.program.globals, &target.data);
-    let object = machine_code(target);
+pub fn run(target: &X86, functions: Vec<Function>, ready: impl FnOnce()) -> Result<Infallible> {
+    let (globals, data) = (target.globals, &target.data);
+    let object = machine_code(target, functions);
     let description = stage::run("load", || {
         let mut linker = Linker::new(Capacity::of(globals, data, &object))?;
         let main = linker.load(globals, data, object)?;
@@ -37,8 +38,8 @@ pub fn run(target: &X86, ready: impl FnOnce()) -> Result<Infallible> {
     unsafe { Host::open(&description, false)?.run_program() }
 }
 
-fn machine_code(target: &X86) -> assemble::Object {
-    let code = stage::run("generate code", || target.code());
+fn machine_code(target: &X86, functions: Vec<Function>) -> assemble::Object {
+    let code = stage::run("generate code", || target.code(functions));
     let object = stage::run("encode", || assemble::assemble(&code));
     stage::left("encode", "bytes", || object.bytes.len());
     object
@@ -80,8 +81,13 @@ impl Machine {
     }
 
     /// Adds an entry's functions and variables, and runs it.
-    pub fn run(&mut self, entry: &X86, surroundings: &mut dyn Surroundings) -> Result<Ending> {
-        let main = self.linker.load(&entry.program.globals, &entry.data, machine_code(entry))?;
+    pub fn run(
+        &mut self,
+        entry: &X86,
+        functions: Vec<Function>,
+        surroundings: &mut dyn Surroundings,
+    ) -> Result<Ending> {
+        let main = self.linker.load(entry.globals, &entry.data, machine_code(entry, functions))?;
         // SAFETY: `main` was linked just now, and the linker counts every root that it has placed.
         Ok(unsafe { self.host.run_entry(main, self.linker.root_count(), surroundings) })
     }

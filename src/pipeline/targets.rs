@@ -1,10 +1,11 @@
 //! Where the pipeline forks: hands the result of [`middle`](super::middle) to the chosen back end.
 
 use super::{Options, Target};
+use crate::ir::Globals;
 use crate::regalloc::Palette;
 use crate::regalloc::show::Listing;
 use crate::source::Source;
-use crate::tac::Program;
+use crate::tac::{Function, Program};
 use crate::target::llvm;
 use crate::target::mips::{self, ForSpim, Mips, Platform, STANDARD_STREAMS};
 use crate::target::x86_64::X86;
@@ -20,12 +21,21 @@ pub enum MachineStage {
 }
 
 /// The text of the whole program: assembly, or LLVM IR.
-pub fn assembly(program: &Program, source: &Source, options: &Options) -> String {
-    let text = stage::run("generate code", || match options.target {
-        Target::X86_64 => X86::new(program, source, options.for_back_end()).assembly(),
-        Target::Spim => mips::for_spim(&for_mips(program, source, options), STANDARD_STREAMS).text,
-        Target::MipsLinux => mips::for_linux(&for_mips(program, source, options)),
-        Target::Llvm => llvm::module(program, source, options.for_back_end()),
+pub fn assembly(program: Program, source: &Source, options: &Options) -> String {
+    let text = stage::run("generate code", || {
+        let (globals, functions) = (&program.globals, &program.functions);
+        match options.target {
+            Target::X86_64 => X86::new(globals, functions, source, options.for_back_end())
+                .assembly(program.functions),
+            Target::Spim => {
+                let target = for_mips(globals, functions, source, options);
+                mips::for_spim(&target, program.functions, STANDARD_STREAMS).text
+            }
+            Target::MipsLinux => {
+                mips::for_linux(&for_mips(globals, functions, source, options), program.functions)
+            }
+            Target::Llvm => llvm::module(&program, source, options.for_back_end()),
+        }
     });
     stage::left("generate code", "bytes", || text.len());
     text
@@ -33,17 +43,23 @@ pub fn assembly(program: &Program, source: &Source, options: &Options) -> String
 
 /// The text for SPIM, with the limits that it needs. Output and errors go to these descriptors.
 pub fn for_spim(
-    program: &Program,
+    program: Program,
     source: &Source,
     options: &Options,
     streams: [i32; 2],
 ) -> ForSpim {
-    stage::run("generate code", || mips::for_spim(&for_mips(program, source, options), streams))
+    let target = for_mips(&program.globals, &program.functions, source, options);
+    stage::run("generate code", || mips::for_spim(&target, program.functions, streams))
 }
 
-pub fn for_mips<'a>(program: &'a Program, source: &'a Source, options: &Options) -> Mips<'a> {
+pub fn for_mips<'a>(
+    globals: &'a Globals,
+    functions: &[Function],
+    source: &'a Source,
+    options: &Options,
+) -> Mips<'a> {
     let platform = if options.target == Target::Spim { Platform::Spim } else { Platform::Linux };
-    Mips::new(platform, program, source, options.for_back_end())
+    Mips::new(platform, globals, functions, source, options.for_back_end())
 }
 
 /// What one stage of the back end makes of the functions at these positions in the program.
@@ -54,14 +70,19 @@ pub fn machine_listings(
     source: &Source,
     options: &Options,
 ) -> Vec<String> {
+    let Program { globals, functions } = program;
     match options.target {
         Target::X86_64 => {
-            let target = X86::new(program, source, options.for_back_end());
+            let target = X86::new(globals, functions, source, options.for_back_end());
             listings(&target, program, positions, stage, options)
         }
-        Target::Spim | Target::MipsLinux => {
-            listings(&for_mips(program, source, options), program, positions, stage, options)
-        }
+        Target::Spim | Target::MipsLinux => listings(
+            &for_mips(globals, functions, source, options),
+            program,
+            positions,
+            stage,
+            options,
+        ),
         Target::Llvm => unreachable!("LLVM has its own back end"),
     }
 }

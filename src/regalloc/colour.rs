@@ -8,13 +8,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use cranelift_entity::{EntityList, EntityRef, ListPool};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::{Colouring, Graph, Move, Palette};
 use crate::codegen::{Reg, RegSet};
 use crate::ir::Temp;
+use crate::support::{Groups, id};
 use crate::tac::Table;
+
+id!(
+    /// A move of the graph. More frequent ones come first.
+    MoveId, "move"
+);
 
 /// Tests that would look at more neighbours than this fail, and a move is tried only so often.
 /// Both keep huge functions linear.
@@ -83,11 +89,11 @@ struct Node {
     /// Itself, or what it was merged into.
     alias: Reg,
     /// Its moves, how many of them are undecided, and those that wait for the graph to shrink.
-    moves: SmallVec<[u32; 4]>,
+    moves: EntityList<MoveId>,
     undecided: u32,
-    waiting: SmallVec<[u32; 4]>,
+    waiting: EntityList<MoveId>,
     /// The neighbours that it has gained by coalescing.
-    gained: SmallVec<[Temp; 4]>,
+    gained: EntityList<Temp>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,14 +108,17 @@ struct Colourer<'a, W> {
     watch: W,
     nodes: Table<Temp, Node>,
     status: Table<Temp, Status>,
+    /// Where the nodes' lists lie.
+    move_lists: ListPool<MoveId>,
+    temp_lists: ListPool<Temp>,
     /// How many moves are waiting.
     waiting: u32,
     gained_edges: FxHashSet<(Temp, Temp)>,
     /// The state of each move of the graph, and how often it has been tried.
-    moves: Vec<(MoveState, u8)>,
+    moves: Table<MoveId, (MoveState, u8)>,
     /// Moves from this one on have not been tried. The heap has earlier ones to try again.
-    untried: u32,
-    retries: BinaryHeap<Reverse<u32>>,
+    untried: usize,
+    retries: BinaryHeap<Reverse<MoveId>>,
     simplify_list: Vec<Temp>,
     freeze_list: Vec<Temp>,
     /// Significant nodes that the heap has yet to take in.
@@ -126,24 +135,25 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             allowed: node.allowed,
             cost: node.cost,
             alias: temp.into(),
-            moves: SmallVec::new(),
+            moves: EntityList::new(),
             undecided: 0,
-            waiting: SmallVec::new(),
-            gained: SmallVec::new(),
+            waiting: EntityList::new(),
+            gained: EntityList::new(),
         });
         let mut nodes: Table<Temp, Node> = nodes.collect();
-        let mut moves = vec![(MoveState::Ready, 0); graph.moves.len()];
-        for (&Move { temp, other, .. }, index) in graph.moves.iter().zip(0..) {
+        let mut moves: Table<MoveId, _> = vec![(MoveState::Ready, 0); graph.moves.len()].into();
+        let mut move_lists = ListPool::with_capacity(8 * moves.len());
+        for (&Move { temp, other, .. }, index) in graph.moves.iter().zip(moves.keys()) {
             // Many a move is constrained from the start, like that before a two-address instruction.
             if other
                 .temp()
                 .map_or(!nodes[temp].allowed.contains(other), |t| graph.interfere(temp, t))
             {
-                moves[index as usize].0 = MoveState::Decided;
+                moves[index].0 = MoveState::Decided;
                 continue;
             }
             for side in [Some(temp), other.temp()].into_iter().flatten() {
-                nodes[side].moves.push(index);
+                nodes[side].moves.push(index, &mut move_lists);
                 nodes[side].undecided += 1;
             }
         }
@@ -156,6 +166,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             graph,
             watch,
             status: status.collect(),
+            move_lists,
+            temp_lists: ListPool::with_capacity(4 * moves.len()),
             waiting: 0,
             gained_edges: FxHashSet::default(),
             moves,
@@ -204,13 +216,17 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         }
     }
 
+    fn gained(&self, temp: Temp) -> &[Temp] {
+        self.nodes[temp].gained.as_slice(&self.temp_lists)
+    }
+
     /// Every neighbour that it has had, whether still in the graph or not.
     fn neighbours(&self, temp: Temp) -> impl Iterator<Item = Temp> {
-        self.graph.neighbours(temp).iter().chain(&self.nodes[temp].gained).copied()
+        self.graph.neighbours(temp).iter().chain(self.gained(temp)).copied()
     }
 
     fn neighbour_count(&self, temp: Temp) -> usize {
-        self.graph.neighbours(temp).len() + self.nodes[temp].gained.len()
+        self.graph.neighbours(temp).len() + self.gained(temp).len()
     }
 
     fn significant_neighbours(&self, temp: Temp) -> impl Iterator<Item = Temp> {
@@ -220,8 +236,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     #[inline]
     fn each_neighbour(&mut self, temp: Temp, mut visit: impl FnMut(&mut Self, Temp)) {
         self.graph.neighbours(temp).iter().for_each(|&other| visit(self, other));
-        for index in 0..self.nodes[temp].gained.len() {
-            visit(self, self.nodes[temp].gained[index]);
+        for index in 0..self.gained(temp).len() {
+            visit(self, self.gained(temp)[index]);
         }
     }
 
@@ -249,8 +265,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         reg
     }
 
-    fn sides(&self, index: u32) -> (Reg, Reg) {
-        let Move { temp, other, .. } = self.graph.moves[index as usize];
+    fn sides(&self, index: MoveId) -> (Reg, Reg) {
+        let Move { temp, other, .. } = self.graph.moves[index.index()];
         (self.alias(temp.into()), self.alias(other))
     }
 
@@ -277,8 +293,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     fn enable_moves(&mut self, temp: Temp) {
-        while let Some(index) = self.nodes[temp].waiting.pop() {
-            if let (state @ MoveState::Waiting, _) = &mut self.moves[index as usize] {
+        for &index in self.nodes[temp].waiting.take().as_slice(&self.move_lists) {
+            if let (state @ MoveState::Waiting, _) = &mut self.moves[index] {
                 *state = MoveState::Ready;
                 self.waiting -= 1;
                 self.retries.push(Reverse(index));
@@ -287,15 +303,15 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     /// The most frequent move that is worth trying.
-    fn next_move(&mut self) -> Option<u32> {
+    fn next_move(&mut self) -> Option<MoveId> {
         self.retries.pop().map(|retry| retry.0).or_else(|| {
             let index = self.untried;
-            ((index as usize) < self.moves.len()).then(|| self.untried += 1).map(|()| index)
+            (index < self.moves.len()).then(|| self.untried += 1).map(|()| MoveId::new(index))
         })
     }
 
-    fn coalesce(&mut self, index: u32) {
-        if self.moves[index as usize].0 == MoveState::Decided {
+    fn coalesce(&mut self, index: MoveId) {
+        if self.moves[index].0 == MoveState::Decided {
             return;
         }
         let (a, b) = self.sides(index);
@@ -323,7 +339,7 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
                 None => (self.significant_neighbours(temp))
                     .all(|neighbour| !self.nodes[neighbour].allowed.contains(other)),
             };
-        let (state, tries) = &mut self.moves[index as usize];
+        let (state, tries) = &mut self.moves[index];
         *tries += 1;
         if safe {
             (self.watch)(Step::Coalesce(temp, other));
@@ -331,8 +347,9 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         } else if !constrained && *tries < MOST_TRIES {
             *state = MoveState::Waiting;
             self.waiting += 1;
-            self.nodes[temp].waiting.push(index);
-            other.temp().into_iter().for_each(|other| self.nodes[other].waiting.push(index));
+            for side in [Some(temp), other.temp()].into_iter().flatten() {
+                self.nodes[side].waiting.push(index, &mut self.move_lists);
+            }
             return;
         }
         self.decide(index);
@@ -371,14 +388,15 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
                 this.review(other);
             });
         };
-        let mut moves = std::mem::take(&mut node.moves);
+        let mut moves = node.moves.take();
         let Node { allowed, cost, pinned, brief, undecided, .. } = *node;
         let merged = &mut self.nodes[into];
-        if moves.len() > merged.moves.len() {
+        let lists = &mut self.move_lists;
+        if moves.len(lists) > merged.moves.len(lists) {
             std::mem::swap(&mut moves, &mut merged.moves);
         }
-        merged.moves.extend_from_slice(&moves);
-
+        merged.moves.copy_from(&moves, .., merged.moves.len(lists), lists);
+        moves.clear(lists);
         merged.cost += cost;
         merged.pinned &= pinned;
         merged.brief &= brief;
@@ -389,8 +407,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
                 return this.decrement_degree(other);
             }
             this.gained_edges.insert((other.min(into), other.max(into)));
-            this.nodes[other].gained.push(into);
-            this.nodes[into].gained.push(other);
+            this.nodes[other].gained.push(into, &mut this.temp_lists);
+            this.nodes[into].gained.push(other, &mut this.temp_lists);
             this.status[into].degree += 1;
         });
         if self.status[into].state == State::Significant {
@@ -399,8 +417,8 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     /// Stops considering a move, whether it was coalesced or not.
-    fn decide(&mut self, index: u32) {
-        let old = std::mem::replace(&mut self.moves[index as usize].0, MoveState::Decided);
+    fn decide(&mut self, index: MoveId) {
+        let old = std::mem::replace(&mut self.moves[index].0, MoveState::Decided);
         self.waiting -= u32::from(old == MoveState::Waiting);
         let (a, b) = self.sides(index);
         for temp in [a.temp(), b.temp()].into_iter().flatten() {
@@ -410,9 +428,10 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
     }
 
     fn freeze_moves(&mut self, temp: Temp) {
-        for position in 0..self.nodes[temp].moves.len() {
-            let index = self.nodes[temp].moves[position];
-            if self.moves[index as usize].0 != MoveState::Decided {
+        let moves = self.nodes[temp].moves.take();
+        for position in 0..moves.len(&self.move_lists) {
+            let index = moves.as_slice(&self.move_lists)[position];
+            if self.moves[index].0 != MoveState::Decided {
                 self.decide(index);
             }
         }
@@ -444,22 +463,27 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
         }
     }
 
-    /// The other side of each of its moves that is left, with the move's rank.
-    fn partners(&self, temp: Temp) -> impl Iterator<Item = (u32, Reg)> {
-        self.nodes[temp].moves.iter().filter_map(move |&index| {
-            let (a, b) = self.sides(index);
-            (a != b).then_some((index, if a == temp.into() { b } else { a }))
-        })
+    /// For each node, the other sides of the moves that one colour could still make vanish, the most
+    /// frequent first.
+    fn partners(&self) -> Groups<Temp, Reg> {
+        let mut pairs = Vec::new();
+        for (a, b) in self.moves.keys().map(|index| self.sides(index)).filter(|(a, b)| a != b) {
+            if !a.temp().zip(b.temp()).is_some_and(|(a, b)| self.interfere(a, b)) {
+                pairs.extend(a.temp().zip(Some(b)).into_iter().chain(b.temp().zip(Some(a))));
+            }
+        }
+        Groups::new(self.nodes.len(), pairs)
     }
 
     /// Of the free colours, that of its most frequent partner, or those that its partners may get.
-    fn favoured(&self, temp: Temp, free: RegSet, colours: &Table<Temp, RegSet>) -> RegSet {
-        let (mut first, mut favoured) = (u32::MAX, free);
-        for (index, other) in self.partners(temp) {
+    fn favoured(&self, partners: &[Reg], free: RegSet, colours: &Table<Temp, RegSet>) -> RegSet {
+        let mut favoured = free;
+        for &other in partners {
             let colour = other.temp().map_or(other.into(), |other| colours[other]);
-            if !(free & colour).is_empty() && index < first {
-                (first, favoured) = (index, colour);
-            } else if let Some(other) = other.temp().filter(|_| colour.is_empty()) {
+            if !(free & colour).is_empty() {
+                return colour;
+            }
+            if let Some(other) = other.temp().filter(|_| colour.is_empty()) {
                 let shared = favoured & self.nodes[other].allowed;
                 favoured = if shared.is_empty() { favoured } else { shared };
             }
@@ -478,22 +502,19 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
             self.nodes.values().map(|node| node.alias.into()).collect();
         // A move that was not coalesced still vanishes if both its sides get one colour. So a node
         // wishes for the colour of its most frequent partner that has one.
-        let mut wishes: Table<Temp, RegSet> = vec![RegSet::EMPTY; self.nodes.len()].into();
-        for index in (0..self.moves.len() as u32).rev() {
-            let (a, b) = self.sides(index);
-            if let Some((temp, reg)) = a.temp().zip(Some(b)).or(b.temp().zip(Some(a)))
-                && reg.is_machine()
-            {
-                wishes[temp] = self.nodes[temp].allowed & reg.into();
-            }
-        }
+        let partners = self.partners();
+        let wish = |(temp, node): (Temp, &Node)| {
+            let first = partners[temp].iter().find(|partner| partner.is_machine());
+            first.map_or(RegSet::EMPTY, |&reg| node.allowed & reg.into())
+        };
+        let mut wishes: Table<Temp, RegSet> = self.nodes.iter().map(wish).collect();
         let mut unused_saved = palette.registers.callee_saved;
         while let Some(temp) = self.stack.pop() {
             let (mut free, mut wished) = (self.nodes[temp].allowed, RegSet::EMPTY);
             self.neighbours(temp).map(|other| leaders[other]).for_each(|other| {
                 (free, wished) = (free - colours[other], wished | wishes[other]);
             });
-            let favoured = self.favoured(temp, free, &colours);
+            let favoured = self.favoured(&partners[temp], free, &colours);
             // It leaves its neighbours their wishes, unless that costs one more saved register.
             let choices = [
                 favoured - wished - unused_saved,
@@ -505,7 +526,7 @@ impl<'a, W: FnMut(Step)> Colourer<'a, W> {
                 choices.into_iter().find(|set| !set.is_empty()).and_then(|set| palette.best(set));
             colours[temp] = colour.into_iter().collect();
             (wishes[temp], unused_saved) = (RegSet::EMPTY, unused_saved - colours[temp]);
-            for partner in self.partners(temp).filter_map(|partner| partner.1.temp()) {
+            for partner in partners[temp].iter().filter_map(|partner| partner.temp()) {
                 if colours[partner].is_empty() && wishes[partner].is_empty() {
                     wishes[partner] = colours[temp] & self.nodes[partner].allowed;
                 }

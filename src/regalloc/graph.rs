@@ -77,7 +77,7 @@ impl Graph {
             copied,
             rivals,
             edges: Edges::new(function.temps.len()),
-            moves: Vec::with_capacity(function.temps.len()),
+            moves: Vec::with_capacity(function.temps.len() / 2),
             live: LiveSet::new(function.temps.len()),
             reach: &liveness.reach,
             frequency: 0.0,

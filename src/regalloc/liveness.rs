@@ -50,32 +50,36 @@ impl Liveness {
         }
         let mut marks: Table<Block, Marks> = vec![Marks::default(); blocks].into();
         let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(8 * blocks));
-        let mut work = Vec::new();
+        let (mut work, mut finds) = (Vec::new(), Vec::new());
         let mut reach: Table<Temp, u32> = vec![0; temps].into();
         for temp in function.temps.keys().filter(|&temp| last[temp].0 != u32::MAX) {
+            let (first_in, first_out) = (live_in.len(), live_out.len());
             writes[temp].iter().for_each(|&block| marks[block].written = Some(temp));
             work.extend_from_slice(&reads[temp]);
             while let Some(block) = work.pop() {
                 if marks[block].live_in.replace(temp) == Some(temp) {
                     continue;
                 }
-                live_in.push((block, temp));
-                reach[temp] += 1;
+                live_in.push(block);
                 for &before in &predecessors[block] {
                     if marks[before].live_out.replace(temp) != Some(temp) {
-                        live_out.push((before, temp));
+                        live_out.push(before);
                         if marks[before].written != Some(temp) {
                             work.push(before);
                         }
                     }
                 }
             }
+            reach[temp] = (live_in.len() - first_in) as u32;
+            finds.push((temp, [first_in..live_in.len(), first_out..live_out.len()]));
         }
-        Self {
-            live_in: Groups::new(blocks, live_in),
-            live_out: Groups::new(blocks, live_out),
-            reach,
-        }
+        let [live_in, live_out] = [(0, live_in), (1, live_out)].map(|(side, found)| {
+            let pairs = finds.iter().flat_map(|(temp, ranges)| {
+                found[ranges[side].clone()].iter().map(|&block| (block, *temp))
+            });
+            Groups::of(blocks, pairs)
+        });
+        Self { live_in, live_out, reach }
     }
 }
 

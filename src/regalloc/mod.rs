@@ -5,7 +5,7 @@
 //!
 //! The book's algorithm is `liveness`, `graph`, `colour` and `spill`. For faster code, `split`,
 //! `runs` and `early` cut live ranges into pieces. For faster compiles of large functions, `merge`,
-//! `intervals`, `pressure` and `patch` take short cuts.
+//! `intervals`, `pressure`, `compact` and `patch` take short cuts.
 //!
 //! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
 
@@ -13,6 +13,7 @@ mod adjacency;
 pub mod backtracking;
 mod check;
 mod colour;
+mod compact;
 mod early;
 pub mod exact;
 mod graph;
@@ -120,12 +121,16 @@ pub fn allocate_with<I: Instruction>(
     let mut spiller = Spiller::default();
     // First, because liveness itself is quadratic until the crowd has gone.
     spill_crowd(function, &mut spiller);
-    let early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
+    let mut early = if palette.thorough { early::separate(function, palette) } else { Vec::new() };
     let mut liveness = Liveness::new(function);
     if size >= HUGE
         && let Some((excess, graph)) = pressure::excess(function, &liveness, palette)
     {
         spiller.spill(function, &excess, &graph, &liveness, palette, palette.thorough);
+        drop((graph, liveness));
+        let numbers = compact::compact(function);
+        early = early.into_iter().filter_map(|temp| numbers[temp]).collect();
+        spiller.renumber(&numbers);
         liveness = Liveness::new(function);
     }
     let mut rounds = 0;
@@ -144,6 +149,7 @@ pub fn allocate_with<I: Instruction>(
         rounds += 1;
         let hurried = !palette.thorough || size >= HUGE && rounds >= 2;
         let split_loops = spiller.spill(function, &spilled, &graph, &liveness, palette, !hurried);
+        drop(graph);
         if size >= LARGE
             && !split_loops
             && let Some(colouring) = patch::patch(function, &liveness, palette, colouring, hurried)

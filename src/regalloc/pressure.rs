@@ -40,10 +40,11 @@ pub fn excess<I: Instruction>(
     });
 
     let pairs = function
-        .blocks
-        .keys()
+        .order
+        .iter()
+        .copied()
         .flat_map(|block| liveness.live_in[block].iter().map(move |&temp| (temp, block)));
-    let crossed = Groups::new(function.temps.len(), pairs.collect());
+    let crossed = Groups::of(function.temps.len(), pairs);
     let room = |block: Block| {
         let calls = function.blocks[block].lines.iter().any(|line| palette.is_call(line));
         if calls { callee_saved.len() } else { registers.len() - FOR_LOCALS }

@@ -153,6 +153,13 @@ impl<T: Target> Listing<'_, T> {
 
     /// Each name with a space before it.
     fn list(&self, temps: &Temps, regs: impl Iterator<Item = Reg>) -> String {
-        regs.flat_map(|reg| [" ".into(), self.name(temps, reg)]).collect()
+        let mut list = String::new();
+        for reg in regs {
+            let _ = match reg.temp() {
+                Some(temp) => write!(list, " {}", self.globals.temp_name(temps, temp)),
+                None => write!(list, " {}", self.name(temps, reg)),
+            };
+        }
+        list
     }
 }

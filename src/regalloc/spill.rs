@@ -33,6 +33,13 @@ impl Spiller {
         &self.pinned
     }
 
+    /// Follows the temps to new numbers.
+    pub fn renumber(&mut self, numbers: &Table<Temp, Option<Temp>>) {
+        self.pinned = self.pinned.iter().filter_map(|&temp| numbers[temp]).collect();
+        let piece = |(&temp, &slot): (&Temp, &Slot)| Some((numbers[temp]?, slot));
+        self.pieces = self.pieces.iter().filter_map(piece).collect();
+    }
+
     /// Spills temps, but for pieces of them in runs, and in loops if those are to be split. Says
     /// whether any loop was.
     pub fn spill<I: Instruction>(
@@ -94,6 +101,7 @@ impl Spiller {
         for block in function.blocks.values_mut() {
             if let Some(first) = block.lines.iter().position(|line| rewriter.touches(line)) {
                 block.lines.drain(first..).for_each(|line| rewriter.rewrite(line));
+                block.lines.reserve_exact(rewriter.lines.len());
                 block.lines.append(&mut rewriter.lines);
             }
         }

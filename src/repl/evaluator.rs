@@ -50,8 +50,10 @@ impl<'a> Evaluator<'a> {
         for function in &mut program.functions {
             polls::insert(function, self.top_level.interrupted);
         }
-        let target = X86::new(&program, source, self.options.for_back_end());
-        let ending = self.machine.run(&target, &mut Around { console, source })?;
+        let target =
+            X86::new(&program.globals, &program.functions, source, self.options.for_back_end());
+        let ending =
+            self.machine.run(&target, program.functions, &mut Around { console, source })?;
         self.globals = program.globals;
         self.release_unreachable(entry.decs, ending, analysis);
         Ok(ending)

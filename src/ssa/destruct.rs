@@ -23,6 +23,7 @@ pub fn destruct(function: &mut Function) {
             sequencer.order(function, &copies, |dst, source| {
                 instrs.push(Instr::new(dst, Op::Copy(source), span));
             });
+            function.blocks[block].instrs.reserve_exact(instrs.len());
             function.blocks[block].instrs.append(&mut instrs);
         }
     }

@@ -1,8 +1,8 @@
 //! The shape of a function's control-flow graph: block order, predecessors and edges.
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::EntityRef;
 
-use super::{Block, BlockData, Edge, Exit, Function};
+use super::{Block, BlockData, Edge, Exit, Function, Table};
 use crate::ir::Temp;
 use crate::support::Groups;
 
@@ -30,13 +30,11 @@ impl Function {
     }
 
     pub fn predecessors(&self) -> Predecessors {
-        let mut edges = Vec::with_capacity(2 * self.blocks.len());
-        for (from, data) in self.blocks.iter() {
-            for (to, index) in data.successors().zip(0..) {
-                edges.push((to, EdgeId { from, index }));
-            }
-        }
-        Groups::new(self.blocks.len(), edges)
+        let edges = self.blocks.values().as_slice().iter().enumerate().flat_map(|(from, data)| {
+            let edges = data.exit.edges.iter().zip(0..);
+            edges.map(move |(edge, index)| (edge.to, EdgeId { from: Block::new(from), index }))
+        });
+        Groups::of(self.blocks.len(), edges)
     }
 
     /// Puts a new, empty block on an edge. The edge's arguments move to the new block's exit.
@@ -92,12 +90,20 @@ impl Function {
         for (number, &block) in postorder.iter().rev().enumerate() {
             numbers[block] = Block::new(number);
         }
-        let mut blocks = PrimaryMap::with_capacity(postorder.len());
-        for &block in postorder.iter().rev() {
-            let mut data = std::mem::take(&mut self.blocks[block]);
-            data.exit.edges.iter_mut().for_each(|edge| edge.to = numbers[edge.to]);
-            blocks.push(data);
+        // In place, since a block is large and most move only a little. `held` is the old number of
+        // the block at each position, and `position` its inverse.
+        let mut held: Vec<Block> = self.blocks.keys().collect();
+        let mut position: Table<Block, usize> = (0..held.len()).collect();
+        let mut blocks = Vec::from(std::mem::take(&mut self.blocks));
+        for (to, &block) in postorder.iter().rev().enumerate() {
+            let from = position[block];
+            if from != to {
+                blocks.swap(from, to);
+                (held[from], position[held[to]]) = (held[to], from);
+            }
+            blocks[to].exit.edges.iter_mut().for_each(|edge| edge.to = numbers[edge.to]);
         }
-        self.blocks = blocks;
+        blocks.truncate(postorder.len());
+        self.blocks = blocks.into();
     }
 }

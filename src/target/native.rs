@@ -5,15 +5,16 @@ use crate::ir::Globals;
 use crate::regalloc::{self, Palette};
 use crate::{parallel, stage, tac};
 
-/// Munches a function, allocates its registers and lays out its blocks.
+/// Munches a function, allocates its registers and lays out its blocks. It takes the function, since
+/// the allocator of a huge one needs the memory.
 pub fn lower<T: Target>(
     target: &T,
     globals: &Globals,
-    function: &tac::Function,
+    function: tac::Function,
     options: &Options,
 ) -> Function<T::Instr> {
     let name = &globals.signatures[function.id].label;
-    let mut code = stage::run_on("munch", name, || target.munch(function));
+    let mut code = stage::run_on("munch", name, move || target.munch(&function));
     let before = options.verify.then(|| code.blocks.clone());
     let palette = Palette::new(target.registers(), options);
     stage::run_on("allocate", name, || {
@@ -40,11 +41,11 @@ pub fn lower<T: Target>(
 
 /// Compiles every function, on several threads if that pays, and gives the results in order.
 pub fn each_function<R: Send>(
-    program: &tac::Program,
-    compile: impl Fn(&tac::Function) -> R + Sync + Send,
+    functions: Vec<tac::Function>,
+    compile: impl Fn(tac::Function) -> R + Sync + Send,
 ) -> Vec<R> {
-    let sizes = program.functions.iter().map(tac::Function::size);
+    let sizes = functions.iter().map(tac::Function::size);
     // Only the work beside the largest function can go to other threads.
     let spare = sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0);
-    parallel::map(spare, &program.functions, compile)
+    parallel::map(spare, functions, compile)
 }

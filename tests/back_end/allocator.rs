@@ -20,7 +20,7 @@ fn palette(target: &X86, registers: usize) -> Palette {
 fn allocations(text: &str, level: Level, registers: usize) -> Vec<(Blocks, Function<Abstract>)> {
     let options = crate::at(level);
     let (source, program) = crate::compile(text, &options);
-    let target = X86::new(&program, &source, options.for_back_end());
+    let target = X86::new(&program.globals, &program.functions, &source, options.for_back_end());
     let allocate = |function| {
         let mut function = target.munch(function);
         let before = function.blocks.clone();
@@ -104,7 +104,7 @@ fn the_checker_misses_no_lost_copy_or_wrong_register() {
 fn the_checker_catches_two_live_values_in_one_place() {
     let options = crate::at(Level::Book);
     let (source, program) = crate::compile(&crowded(2, "printi(0)"), &options);
-    let target = X86::new(&program, &source, options.for_back_end());
+    let target = X86::new(&program.globals, &program.functions, &source, options.for_back_end());
     let palette = palette(&target, 15);
     // Both in one callee-saved register, and then apart but in registers that a call overwrites.
     for wrong in [[3, 3], [8, 9]] {
@@ -164,7 +164,7 @@ fn a_huge_function_takes_few_rounds() {
     let text = crowded(30, &((0..600).map(step).collect::<String>() + "flush()"));
     let options = crate::at(Level::Book);
     let (source, program) = crate::compile(&text, &options);
-    let target = X86::new(&program, &source, options.for_back_end());
+    let target = X86::new(&program.globals, &program.functions, &source, options.for_back_end());
     for registers in [6, 15] {
         let palette = palette(&target, registers);
         let (mut function, mut rounds) = (target.munch(&program.functions[0]), 0);

@@ -27,5 +27,5 @@ fn compile(text: &str, options: &Options) -> (Source, Program) {
 
 fn assembly(text: &str, options: &Options) -> String {
     let (source, program) = compile(text, options);
-    pipeline::assembly(&program, &source, options)
+    pipeline::assembly(program, &source, options)
 }

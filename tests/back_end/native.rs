@@ -103,7 +103,7 @@ fn a_huge_frame_cannot_step_over_the_guard() {
         .flat_map(|f| f.frames.values_mut())
         .for_each(|frame| frame.size = 3 << 20);
     let options = Options { stack: Some(16 << 20), ..at(Level::Book) };
-    let text = tigerc::pipeline::assembly(&program, &source, &options);
+    let text = tigerc::pipeline::assembly(program, &source, &options);
     let Output { status, stderr, .. } = Executable::new(&text).run();
     assert_eq!(status.code(), Some(120));
     assert_eq!(str::from_utf8(&stderr), Ok("test.tig: runtime error: stack overflow\n"));

@@ -49,7 +49,8 @@ fn operations_compute_what_they_should() {
             verify: true,
             ..Options::default()
         };
-        let printed = Executable::new(&X86::new(&program, &source, options).assembly()).output();
+        let target = X86::new(&program.globals, &program.functions, &source, options);
+        let printed = Executable::new(&target.assembly(program.functions)).output();
         assert_eq!(printed, expected, "seed {seed}");
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn opening(module: &Module) -> String {
     out += "%state = type { i8*, i8*, i8*, i8*, i8*, i8*, i8* }\n";
     out += "%chars = type [257 x [16 x i8]]\n\n";
 
-    let data = Data::of(module.program);
+    let data = Data::of(&module.program.globals, &module.program.functions);
     data.strings.iter().for_each(|&id| string(id, &globals.strings[id], &mut out));
     string("file", file, &mut out);
     for &place in &data.ints {

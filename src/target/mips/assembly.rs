@@ -9,6 +9,7 @@ use super::{Mips, Platform, delay, reach, slow_paths};
 use crate::codegen::text::{Comment, LineMarker, Quoted, put};
 use crate::codegen::{SlowPath, Symbol};
 use crate::ir::FuncId;
+use crate::tac::Function;
 use crate::target::native;
 
 /// SPIM sends a branch astray from about 8190 instructions on, a quarter of the real range.
@@ -39,8 +40,8 @@ struct Text {
     imports: Vec<Symbol>,
 }
 
-pub fn for_linux(target: &Mips) -> String {
-    let mut text = target.functions();
+pub fn for_linux(target: &Mips, functions: Vec<Function>) -> String {
+    let mut text = target.functions(functions);
     let (heap, stack) = (target.options.heap_size, target.options.stack_size);
     target.add_data("tiger_enter", heap, stack, &mut text);
     let mut file = String::new();
@@ -57,11 +58,11 @@ pub fn for_linux(target: &Mips) -> String {
 }
 
 /// `streams` are the descriptors that the program writes to as standard output and error.
-pub fn for_spim(target: &Mips, streams: [i32; 2]) -> ForSpim {
+pub fn for_spim(target: &Mips, functions: Vec<Function>, streams: [i32; 2]) -> ForSpim {
     let chosen = |size: u64, default| if size == 0 { default } else { size & !7 };
     let heap = chosen(target.options.heap_size, Limits::DEFAULT.heap);
     let stack = chosen(target.options.stack_size, Limits::DEFAULT.stack).min(MOST_SPIM_STACK);
-    let mut text = target.functions();
+    let mut text = target.functions(functions);
     target.add_data("tiger_main", heap, stack, &mut text);
     put!(&mut text.data, "tiger_streams:\n\t.word\t", streams[0], ", ", streams[1], '\n');
     let code = text.code_bytes + 4 * u64::from(SET_GP.words() + 1);
@@ -102,11 +103,13 @@ impl Mips<'_> {
         put!(out, "\n\tj\t", next, '\n');
     }
 
-    fn functions(&self) -> Text {
+    fn functions(&self, functions: Vec<Function>) -> Text {
         let mut text = Text::default();
-        let parts = native::each_function(self.program, |function| {
+        let parts = native::each_function(functions, |function| {
             let allocated = native::lower(self, self.globals, function, &self.options);
-            self.write(finish(self, function, &allocated), function.id)
+            let (code, id) = (finish(self, &allocated), allocated.id);
+            drop(allocated);
+            self.write(code, id)
         });
         parts.into_iter().for_each(|part| text.append(part));
         for path in SlowPath::ALL {

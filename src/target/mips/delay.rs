@@ -58,7 +58,7 @@ struct Effects {
     writes: RegSet,
 }
 
-const MEMORY: RegSet = RegSet(1 << 63);
+const MEMORY: RegSet = RegSet::of(&[super::registers::MEMORY]);
 
 impl Effects {
     /// Those of a transfer are only what happens before its slot runs.

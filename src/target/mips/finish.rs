@@ -12,7 +12,7 @@ use super::{Mips, Platform};
 use crate::codegen::{Framing, Function, Reg, SlowPath, State, Symbol, WATCHED};
 use crate::ir::{Fault, RelOp, Width};
 use crate::source::{Position, Span};
-use crate::tac::{self, Block, ExitKind};
+use crate::tac::Block;
 
 /// The largest frame that cannot step over Linux's guard pages.
 const GUARDED_FRAME: i32 = 64 << 10;
@@ -34,7 +34,7 @@ struct Finisher<'a> {
     reports: FxHashMap<(Fault, u32, [Operand; 2]), Label>,
 }
 
-pub fn finish(target: &Mips, source: &tac::Function, function: &Function<Instr>) -> Code {
+pub fn finish(target: &Mips, function: &Function<Instr>) -> Code {
     let symbol = Symbol::Function(function.id);
     let labels = function.blocks.len() as u32;
     let frame = Frame::new(function);
@@ -56,7 +56,7 @@ pub fn finish(target: &Mips, source: &tac::Function, function: &Function<Instr>)
 
     for (position, &block) in function.order.iter().enumerate() {
         let next = function.order.get(position + 1).copied();
-        finisher.block(block, source.blocks.get(block).map(|data| &data.exit.kind), next);
+        finisher.block(block, next);
     }
     let Finisher { mut code, cold, .. } = finisher;
     code.items.extend(cold);
@@ -117,7 +117,7 @@ impl Finisher<'_> {
         }
     }
 
-    fn block(&mut self, block: Block, exit: Option<&ExitKind>, next: Option<Block>) {
+    fn block(&mut self, block: Block, next: Option<Block>) {
         let data = &self.function.blocks[block];
         self.block = block;
         self.emit(Instr::Label(Label::of(block)));
@@ -126,17 +126,15 @@ impl Finisher<'_> {
         }
         for line in &data.lines {
             self.span = line.span;
-            match (*line.instr(), exit) {
-                (Instr::Pseudo(Pseudo::Fork(test)), _) => {
+            match *line.instr() {
+                Instr::Pseudo(Pseudo::Fork(test)) => {
                     let (negate, taken, other) = self.function.fork(block, next);
                     let taken = self.way_to(taken);
                     self.branch(if negate { test.negated() } else { test }, taken);
                     self.go_to(other, next);
                 }
-                (
-                    Instr::Pseudo(Pseudo::Switch { inside, entry }),
-                    Some(ExitKind::Switch(_, edges)),
-                ) => {
+                Instr::Pseudo(Pseudo::Switch { inside, entry }) => {
+                    let edges = &self.function.tables[&block];
                     let ways: Vec<Label> =
                         data.successors.iter().map(|&to| self.way_to(to)).collect();
                     let table = edges.iter().map(|&edge| ways[edge as usize]).collect();
@@ -145,7 +143,7 @@ impl Finisher<'_> {
                     self.emit(Instr::load(SCRATCH, Memory::at(entry, 0)));
                     self.emit(Instr::JumpThrough(SCRATCH));
                 }
-                (instr, _) => self.instr(instr),
+                instr => self.instr(instr),
             }
         }
         if let [only] = data.successors[..] {

@@ -25,7 +25,7 @@ use super::native;
 use crate::codegen::{Data, Function, Options, Printed, Reg, Registers, Target};
 use crate::ir::Globals;
 use crate::source::Source;
-use crate::tac::{self, Block, Program};
+use crate::tac::{self, Block};
 use instr::{Instr, Item};
 use print::Printer;
 use registers::{ARGUMENTS, REGISTERS};
@@ -39,7 +39,6 @@ pub enum Platform {
 
 pub struct Mips<'a> {
     platform: Platform,
-    program: &'a Program,
     globals: &'a Globals,
     source: &'a Source,
     options: Options,
@@ -51,13 +50,14 @@ pub struct Mips<'a> {
 impl<'a> Mips<'a> {
     pub fn new(
         platform: Platform,
-        program: &'a Program,
+        globals: &'a Globals,
+        functions: &[tac::Function],
         source: &'a Source,
         options: Options,
     ) -> Self {
         let arguments = if options.optimise { &ARGUMENTS[..] } else { &ARGUMENTS[..4] };
-        let statics = Statics::new(Data::of(program), arguments.len());
-        Self { platform, program, globals: &program.globals, source, options, arguments, statics }
+        let statics = Statics::new(Data::of(globals, functions), arguments.len());
+        Self { platform, globals, source, options, arguments, statics }
     }
 }
 
@@ -84,8 +84,8 @@ impl Target for Mips<'_> {
     }
 
     fn finished(&self, function: &tac::Function) -> Vec<Printed> {
-        let allocated = native::lower(self, self.globals, function, &self.options);
-        let mut code = finish::finish(self, function, &allocated);
+        let allocated = native::lower(self, self.globals, function.clone(), &self.options);
+        let mut code = finish::finish(self, &allocated);
         self.settle(&mut code);
         let printer = Printer { target: self, function: function.id, temps: None };
         let print = |item: &Item| {

@@ -18,8 +18,10 @@ pub const A3: Reg = r(7);
 pub const GP: Reg = r(28);
 pub const SP: Reg = r(29);
 pub const RA: Reg = r(31);
-/// Stands for both registers that multiplication and division write.
-pub const HI_LO: Reg = r(32);
+/// The numbers of `$k0` and `$k1`, which are the kernel's, stand for both registers that
+/// multiplication and division write, and for all of memory.
+pub const HI_LO: Reg = r(26);
+pub const MEMORY: Reg = r(27);
 
 /// `$a0-$a3`. Optimised Tiger functions go on to `$t0-$t3`.
 pub const ARGUMENTS: [Reg; 8] = [A0, A1, A2, A3, r(8), r(9), r(10), r(11)];
@@ -44,7 +46,6 @@ pub const REGISTERS: Registers = Registers {
         "$zero", "$at", "$v0", "$v1", "$a0", "$a1", "$a2", "$a3",
         "$t0", "$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7",
         "$s0", "$s1", "$s2", "$s3", "$s4", "$s5", "$s6", "$s7",
-        "$t8", "$t9", "$k0", "$k1", "$gp", "$sp", "$fp", "$ra",
-        "hi/lo",
+        "$t8", "$t9", "hi/lo", "memory", "$gp", "$sp", "$fp", "$ra",
     ],
 };

@@ -15,24 +15,23 @@ use crate::codegen::{
 };
 use crate::ir::{Fault, Kind, RelOp};
 use crate::source::Span;
-use crate::tac::{self, Block, ExitKind, LoopId};
+use crate::tac::{Block, LoopId};
 
 use Size::{Byte, Long, Quad};
 
 /// The most instructions that are worth copying for the jump through a table at their end.
 const SHORT_DISPATCH: usize = 24;
 
-pub fn finish(target: &X86, source: &tac::Function, function: &Function<Abstract>) -> Code {
+pub fn finish(target: &X86, function: &Function<Abstract>) -> Code {
     let frame = Frame::new(function, &target.registers());
     let framing = match target.options.optimise && frame.depth() > 0 {
         true => Framing::where_needed(function, frame.saved, |instr| instr.frame().is_some()),
         false => Framing::throughout(function),
     };
-    let start = target.program.globals.signatures[function.id].span.start;
-    let lines = function.blocks.values().map(|block| block.lines.len() + 2).sum();
+    let start = target.globals.signatures[function.id].span.start;
+    let lines: usize = function.blocks.values().map(|block| block.lines.len() + 2).sum();
     let mut finisher = Finisher {
         target,
-        source,
         function,
         frame,
         framing,
@@ -41,7 +40,7 @@ pub fn finish(target: &X86, source: &tac::Function, function: &Function<Abstract
         depth: 0,
         opened: EntitySet::new(),
         switches: FxHashMap::default(),
-        code: Stream { instrs: Vec::with_capacity(lines), depth: 0 },
+        code: Stream { instrs: Vec::with_capacity(lines + lines / 4), depth: 0 },
         rare: Stream { instrs: Vec::new(), depth: -1 },
         labels: function.blocks.len() as u32,
         tables: Vec::new(),
@@ -74,7 +73,6 @@ impl Stream {
 
 struct Finisher<'a> {
     target: &'a X86<'a>,
-    source: &'a tac::Function,
     function: &'a Function<Abstract>,
     frame: Frame,
     framing: Framing,
@@ -350,9 +348,7 @@ impl Finisher<'_> {
 
     fn switch(&mut self, value: Reg, scratch: Reg) {
         let owner = self.block;
-        let ExitKind::Switch(_, edges) = &self.source.blocks[owner].exit.kind else {
-            unreachable!("the block ends in a switch")
-        };
+        let edges = &self.function.tables[&owner];
         if !self.switches.contains_key(&owner) {
             let successors = self.function.blocks[owner].successors.iter();
             let ways: Vec<Label> = successors.map(|&to| self.way_to(to)).collect();

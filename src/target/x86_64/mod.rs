@@ -17,13 +17,13 @@ pub use pseudo::Abstract;
 
 use super::native;
 use crate::codegen::{Data, Function, Options, Printed, Registers, SlowPath, Target};
-use crate::ir::Temps;
+use crate::ir::{Globals, Temps};
 use crate::source::Source;
 use crate::{stage, tac};
 use instr::{Code, Instr};
 
 pub struct X86<'a> {
-    pub program: &'a tac::Program,
+    pub globals: &'a Globals,
     pub source: &'a Source,
     pub options: Options,
     pub data: Data,
@@ -32,11 +32,16 @@ pub struct X86<'a> {
 }
 
 impl<'a> X86<'a> {
-    pub fn new(program: &'a tac::Program, source: &'a Source, options: Options) -> Self {
-        let data = Data::of(program);
+    pub fn new(
+        globals: &'a Globals,
+        functions: &[tac::Function],
+        source: &'a Source,
+        options: Options,
+    ) -> Self {
+        let data = Data::of(globals, functions);
         let allocates = data.slow_paths.contains(&SlowPath::Allocate);
         let heap_in_register = allocates && options.optimise && !options.interactive;
-        Self { program, source, options, data, heap_in_register }
+        Self { globals, source, options, data, heap_in_register }
     }
 
     /// The size in bytes of [`Symbol::Arguments`](crate::codegen::Symbol::Arguments).
@@ -45,23 +50,26 @@ impl<'a> X86<'a> {
     }
 
     /// Every function in the program's order, then the slow paths that they call.
-    pub fn code(&self) -> Vec<Code> {
-        self.compile(|code| code)
+    pub fn code(&self, functions: Vec<tac::Function>) -> Vec<Code> {
+        self.compile(functions, |code| code)
     }
 
     /// The whole program for the GNU assembler.
-    pub fn assembly(&self) -> String {
-        let globals = &self.program.globals;
-        let functions = self.compile(|code| Printer::function(globals, self.source, &code));
-        print::file(self, &functions)
+    pub fn assembly(&self, functions: Vec<tac::Function>) -> String {
+        let print = |code| Printer::function(self.globals, self.source, &code);
+        print::file(self, &self.compile(functions, print))
     }
 
-    fn compile<R: Send>(&self, deliver: impl Fn(Code) -> R + Sync) -> Vec<R> {
-        let globals = &self.program.globals;
-        let mut all = native::each_function(self.program, |function| {
+    fn compile<R: Send>(
+        &self,
+        functions: Vec<tac::Function>,
+        deliver: impl Fn(Code) -> R + Sync,
+    ) -> Vec<R> {
+        let globals = self.globals;
+        let mut all = native::each_function(functions, |function| {
             let name = &globals.signatures[function.id].label;
             let allocated = native::lower(self, globals, function, &self.options);
-            let code = stage::run_on("finish", name, || finish::finish(self, function, &allocated));
+            let code = stage::run_on("finish", name, move || finish::finish(self, &allocated));
             stage::run_on("emit", name, || deliver(code))
         });
         let slow_path = |&path| deliver(slow_paths::routine(path, self.heap_in_register));
@@ -92,16 +100,15 @@ impl Target for X86<'_> {
         instr: &Abstract,
         out: &mut String,
     ) {
-        let printer =
-            Printer { globals: &self.program.globals, temps: &function.temps, labels: "" };
+        let printer = Printer { globals: self.globals, temps: &function.temps, labels: "" };
         printer.abstract_instr(instr, &function.blocks[block].successors, out);
     }
 
     fn finished(&self, function: &tac::Function) -> Vec<Printed> {
-        let globals = &self.program.globals;
-        let allocated = native::lower(self, globals, function, &self.options);
+        let globals = self.globals;
+        let allocated = native::lower(self, globals, function.clone(), &self.options);
         let printer = Printer { globals, temps: &Temps::new(), labels: ".L" };
-        let instrs = finish::finish(self, function, &allocated).instrs.into_iter();
+        let instrs = finish::finish(self, &allocated).instrs.into_iter();
         let print = |(instr, span)| {
             Printed::new(Abstract::Real(instr), span, |out| printer.instr(&instr, out))
         };

@@ -14,9 +14,11 @@ pub fn improve(code: &mut Code) {
     }
     code.tables.iter().flat_map(|table| &table.1).for_each(|&label| _ = named.insert(label));
 
-    code.instrs
-        .retain(|(instr, _)| !matches!(*instr, Instr::Label(label) if !named.contains(label)));
-    drop_repeated_comparisons(code);
+    let mut in_flags = None;
+    code.instrs.retain(|(instr, _)| match *instr {
+        Instr::Label(label) if !named.contains(label) => false,
+        _ => !repeats_comparison(instr, &mut in_flags),
+    });
 
     // Backward, so that it is known whether the flags are still to be read. They never are at a
     // label. What is kept gathers at the end of the vector.
@@ -25,62 +27,58 @@ pub fn improve(code: &mut Code) {
     let mut flags_live = false;
     while left > 0 {
         left -= 1;
-        let (mut instr, span) = instrs[left];
-        let before = left.checked_sub(1).map(|before| instrs[before].0);
-        let after = instrs.get(kept).map(|after| after.0);
-        match (before, instr) {
-            (Some(before), _) if retests(before, instr, after) => continue,
-            (Some(before), _) if !flags_live => {
-                if let Some(fused) = fuse(before, instr) {
-                    (instr, left) = (fused, left - 1);
-                }
+        if let [.., (before, _), (instr, _)] = &instrs[..=left] {
+            if retests(before, instr, instrs.get(kept).map(|after| &after.0)) {
+                continue;
             }
-            _ => {}
+            if !flags_live && let Some(fused) = fuse(before, instr) {
+                instrs[left - 1] = (fused, instrs[left].1);
+                left -= 1;
+            }
         }
-        instr = shorten(instr, flags_live);
+        let instr = &mut instrs[left].0;
+        shorten(instr, flags_live);
         flags_live = match instr {
             Instr::JumpIf(..) | Instr::Set(..) | Instr::Cmov(..) => true,
             Instr::Alu(..) => false,
             _ => flags_live,
         };
         kept -= 1;
-        instrs[kept] = (instr, span);
+        if kept > left {
+            instrs[kept] = instrs[left];
+        }
     }
     instrs.drain(..kept);
 }
 
-/// Several conditional moves often ask about the same two registers.
-fn drop_repeated_comparisons(code: &mut Code) {
-    let mut in_flags = None;
-    code.instrs.retain(|&(instr, _)| {
-        match (instr, in_flags) {
-            // A comparison with zero may be dropped later, for flags that say less.
-            (Instr::Alu(Alu::Cmp, size, a @ Operand::Reg(_), b), _)
-                if !b.is_memory() && b != 0.into() =>
-            {
-                return in_flags.replace((size, a, b)) != Some((size, a, b));
-            }
-            (Instr::Cmov(_, _, dst, _) | Instr::Mov(_, Operand::Reg(dst), _), Some((_, a, b)))
-                if !a.mentions(dst) && !b.mentions(dst) => {}
-            (Instr::Mov(_, Operand::Memory(_), _), _) => {}
-            _ => in_flags = None,
+/// Several conditional moves often ask about the same two registers. `in_flags` is the comparison
+/// that still holds before the instruction, and then after it.
+fn repeats_comparison(instr: &Instr, in_flags: &mut Option<(Size, Operand, Operand)>) -> bool {
+    let spares = |dst| in_flags.is_some_and(|(_, a, b)| !a.mentions(dst) && !b.mentions(dst));
+    match *instr {
+        // A comparison with zero may be dropped later, for flags that say less.
+        Instr::Alu(Alu::Cmp, size, a @ Operand::Reg(_), b) if !b.is_memory() && b != 0.into() => {
+            return in_flags.replace((size, a, b)) == Some((size, a, b));
         }
-        true
-    });
+        Instr::Cmov(_, _, dst, _) | Instr::Mov(_, Operand::Reg(dst), _) if spares(dst) => {}
+        Instr::Mov(_, Operand::Memory(_), _) => {}
+        _ => *in_flags = None,
+    }
+    false
 }
 
 /// Whether `test` only asks what the instruction before it has already put in the flags.
-fn retests(before: Instr, test: Instr, reader: Option<Instr>) -> bool {
-    let Instr::Alu(Alu::Cmp, size, value, Operand::Immediate(0)) = test else { return false };
+fn retests(before: &Instr, test: &Instr, reader: Option<&Instr>) -> bool {
+    let Instr::Alu(Alu::Cmp, size, value, Operand::Immediate(0)) = *test else { return false };
     let Some(Instr::JumpIf(RelOp::Eq | RelOp::Ne, _)) = reader else { return false };
-    matches!(before, Instr::Alu(op, same, result, _)
+    matches!(*before, Instr::Alu(op, same, result, _)
         if (same, result) == (size, value) && !matches!(op, Alu::Cmp | Alu::Test))
 }
 
 /// One `lea` for a copy and the operation on it.
-fn fuse(copy: Instr, instr: Instr) -> Option<Instr> {
-    let Instr::Mov(Size::Long, Operand::Reg(dst), Operand::Reg(src)) = copy else { return None };
-    let sum = match instr {
+fn fuse(copy: &Instr, instr: &Instr) -> Option<Instr> {
+    let Instr::Mov(Size::Long, Operand::Reg(dst), Operand::Reg(src)) = *copy else { return None };
+    let sum = match *instr {
         Instr::Alu(Alu::Add, Size::Long, result, addend) if result == dst.into() => match addend {
             Operand::Immediate(value) => Memory::at(src, value),
             Operand::Reg(other) if other != dst => Memory::at(src, 0).indexed(other, 1),
@@ -94,8 +92,8 @@ fn fuse(copy: Instr, instr: Instr) -> Option<Instr> {
     Some(Instr::Lea(Size::Long, dst, sum))
 }
 
-fn shorten(instr: Instr, flags_live: bool) -> Instr {
-    match instr {
+fn shorten(instr: &mut Instr, flags_live: bool) {
+    *instr = match *instr {
         Instr::Mov(_, reg @ Operand::Reg(_), Operand::Immediate(0)) if !flags_live => {
             Instr::Alu(Alu::Xor, Size::Long, reg, reg)
         }
@@ -105,6 +103,6 @@ fn shorten(instr: Instr, flags_live: bool) -> Instr {
         Instr::Alu(Alu::Cmp, size, reg @ Operand::Reg(_), Operand::Immediate(0)) => {
             Instr::Alu(Alu::Test, size, reg, reg)
         }
-        _ => instr,
-    }
+        _ => return,
+    };
 }

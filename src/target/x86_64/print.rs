@@ -12,7 +12,7 @@ use crate::tac::Block;
 
 /// The text of the functions, between a heading and the program's data.
 pub fn file(target: &X86, functions: &[String]) -> String {
-    let (globals, data, source) = (&target.program.globals, &target.data, target.source);
+    let (globals, data, source) = (target.globals, &target.data, target.source);
     let mut text = String::with_capacity(functions.iter().map(String::len).sum::<usize>() + 4096);
     let out = &mut text;
     LineMarker::file(source, out);

@@ -36,7 +36,7 @@ pub enum Abstract {
 
     /// To the first successor if the last comparison came out so, else to the second.
     Branch(RelOp),
-    /// By the table that the block has in three-address code.
+    /// By the block's table.
     Switch {
         value: Reg,
         scratch: Reg,

@@ -20,7 +20,7 @@ use crate::tac::{self, Address, ExitKind, Op, Operand as Value};
 const NEAR: i64 = 1 << 24;
 
 pub fn munch(target: &X86, source: &tac::Function) -> Function<Abstract> {
-    let globals = &target.program.globals;
+    let globals = target.globals;
     let mut muncher = Muncher { target, globals, source, tiler: Tiler::new(source) };
     while let Some(root) = muncher.tiler.next_root() {
         match root {
