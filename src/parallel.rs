@@ -1,4 +1,4 @@
-//! Spreads work on functions over the processors, when there is enough of it to repay starting
+//! Spreads work over the processors, when there is enough of it to repay starting
 //! threads. Results keep their order, so the output never depends on the number of threads.
 
 use std::sync::mpsc;

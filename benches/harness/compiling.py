@@ -69,10 +69,11 @@ def scaling(bench: Bench, names: Sequence[str], lines: int, seed: int) -> None:
         growth(bench, growing, lines, seed)
     if LARGEST in names:
         table = Table(f"{LARGEST_LINES:,} lines at -O2", "shape", ["time ms", "peak MB"])
-        with bench.attempt(LARGEST):
-            program, _ = big(bench, "many", LARGEST_LINES, seed)
-            cost = bench.race({LARGEST: program.compilation(bench, "-O2")})[LARGEST]
-            table.row("many", [milliseconds(cost.seconds), megabytes(cost.megabytes)])
+        for shape in SHAPES:
+            with bench.attempt(f"{LARGEST} {shape}"):
+                program, _ = big(bench, shape, LARGEST_LINES, seed)
+                cost = bench.race({LARGEST: program.compilation(bench, "-O2")})[LARGEST]
+                table.row(shape, [milliseconds(cost.seconds), megabytes(cost.megabytes)])
 
 
 def growth(bench: Bench, names: Sequence[str], lines: int, seed: int) -> None:

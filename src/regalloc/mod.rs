@@ -3,7 +3,7 @@
 //! Each round finds what is live, builds the interference graph and colours it. Temps that get no
 //! colour are rewritten to live in memory, and the next round starts on the new code.
 //!
-//! The book's algorithm is `liveness`, `graph`, `colour` and `spill`. For faster code, `split`,
+//! The book's algorithm is `liveness`, `graph`, `adjacency`, `colour` and `spill`. For faster code, `split`,
 //! `runs` and `early` cut live ranges into pieces. For faster compiles of large functions, `merge`,
 //! `intervals`, `pressure`, `compact` and `patch` take short cuts.
 //!

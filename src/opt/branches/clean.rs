@@ -1,5 +1,7 @@
 //! Jumps past empty blocks, and joins a block to its only predecessor.
 
+use cranelift_entity::SecondaryMap;
+
 use crate::ir::{Globals, Temp};
 use crate::opt::Context;
 use crate::tac::{Block, Exit, ExitKind, Function, Operand, Table};
@@ -38,14 +40,11 @@ fn ways_in(function: &Function) -> Table<Block, (u32, bool)> {
 fn bypass(function: &mut Function, keeps_loop_shapes: bool) -> bool {
     let ways = ways_in(function);
     let mut other_uses: Option<Table<Temp, u32>> = None;
-    let mut values: Table<Temp, Option<Operand>> = function.per_temp(None);
+    let mut values: SecondaryMap<Temp, Option<Operand>> = SecondaryMap::new();
     let mut is_empty = function.per_block(false);
     let mut changed = false;
     // Backwards, so that an empty block's own edge has already been sent as far as it can go.
     for block in function.blocks.keys().rev() {
-        if !function.blocks[block].phis.is_empty() && function.blocks[block].instrs.is_empty() {
-            other_uses.get_or_insert_with(|| uses_beyond_own_exit(function));
-        }
         for id in function.edges_from(block) {
             let edge = function.edge(id);
             if !is_empty[edge.to] {
@@ -68,12 +67,15 @@ fn bypass(function: &mut Function, keeps_loop_shapes: bool) -> bool {
             data.exit = Exit::jump(data.exit.edges.swap_remove(0), data.exit.span);
             changed = true;
         }
+        let data = &function.blocks[block];
         is_empty[block] = matches!(data.exit.kind, ExitKind::Jump)
             && data.instrs.is_empty()
             && !data.cold
             && !ways[block].1
             && (!keeps_loop_shapes || ways[block].0 == 1 || !ways[data.exit.edges[0].to].1)
-            && data.phis.iter().all(|&phi| other_uses.as_ref().is_some_and(|uses| uses[phi] == 0));
+            && data.phis.iter().all(|&phi| {
+                other_uses.get_or_insert_with(|| uses_beyond_own_exit(function))[phi] == 0
+            });
     }
     changed
 }
@@ -94,8 +96,7 @@ fn uses_beyond_own_exit(function: &Function) -> Table<Temp, u32> {
 
 fn join(function: &mut Function) -> bool {
     let ways = ways_in(function);
-    let mut values: Table<Temp, Option<Operand>> = function.per_temp(None);
-    let (mut joined, mut had_phis) = (false, false);
+    let (mut joined, mut values) = (false, Vec::new());
     for block in function.blocks.keys() {
         while let Exit { kind: ExitKind::Jump, edges, .. } = &function.blocks[block].exit
             && let next = edges[0].to
@@ -103,17 +104,17 @@ fn join(function: &mut Function) -> bool {
         {
             let mut tail = std::mem::take(&mut function.blocks[next]);
             let data = &mut function.blocks[block];
-            for (&phi, &arg) in tail.phis.iter().zip(&data.exit.edges[0].args) {
-                values[phi] = Some(arg);
-            }
+            values.extend(tail.phis.iter().copied().zip(data.exit.edges[0].args.iter().copied()));
             data.instrs.append(&mut tail.instrs);
             data.exit = tail.exit;
             data.cold |= tail.cold && block != Block::ENTRY;
-            (joined, had_phis) = (true, had_phis || !tail.phis.is_empty());
+            joined = true;
         }
     }
-    if had_phis {
-        function.substitute(&values);
+    if !values.is_empty() {
+        let mut table = function.per_temp(None);
+        values.into_iter().for_each(|(phi, arg)| table[phi] = Some(arg));
+        function.substitute(&table);
     }
     joined
 }
