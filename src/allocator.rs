@@ -41,6 +41,8 @@ fn class(size: usize) -> usize {
 #[inline]
 fn after_taking(size: usize, block: *mut u8) -> *mut u8 {
     if size >= HUGE_BYTES {
+        // In KiB. Otherwise it keeps every huge page that has anything left in it.
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_min_size, 64);
         mimalloc::collect(true);
     }
     block
