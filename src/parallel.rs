@@ -1,5 +1,5 @@
-//! Spreads work over the processors, when there is enough of it to repay starting
-//! threads. Results keep their order, so the output never depends on the number of threads.
+//! Spreads work over the processors, when there is enough of it to repay starting threads. Results
+//! keep their order, so the output never depends on the number of threads.
 
 use std::sync::mpsc;
 use std::thread;
@@ -27,15 +27,16 @@ pub fn map<T: Send, R: Send>(
 pub fn ahead<T: Send, R>(
     pays: bool,
     mut items: impl Iterator<Item = T> + Send,
-    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
+    mut consume: impl FnMut(&mut dyn Iterator<Item = T>) -> R,
 ) -> R {
     const IN_HAND: usize = 8;
-    if !pays {
-        return consume(&mut items);
-    }
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(IN_HAND);
-        scope.spawn(move || items.try_for_each(|item| sender.send(item)).is_ok());
-        consume(&mut receiver.into_iter())
-    })
+    let with_thread = || {
+        thread::scope(|scope| {
+            let ((sender, receiver), items) = (mpsc::sync_channel(IN_HAND), &mut items);
+            let produce = move || items.try_for_each(|item| sender.send(item)).is_ok();
+            thread::Builder::new().spawn_scoped(scope, produce).ok()?;
+            Some(consume(&mut receiver.into_iter()))
+        })
+    };
+    pays.then(with_thread).flatten().unwrap_or_else(|| consume(&mut items))
 }

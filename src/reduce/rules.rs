@@ -114,7 +114,6 @@ impl<'p> Program<'p> {
     }
 }
 
-/// The expressions directly within `exp`, in the order of the text.
 fn spans(exps: &[&Exp]) -> Vec<Span> {
     exps.iter().map(|exp| exp.span).collect()
 }

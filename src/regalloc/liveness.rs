@@ -3,6 +3,8 @@
 //! It follows one temp at a time, backward from its uses to its definitions, so the cost is the
 //! size of the answer. Most temps never leave their block and cost nothing.
 
+use std::ops::Range;
+
 use crate::codegen::{Function, Instruction, Line, RegSet};
 use crate::ir::Temp;
 use crate::support::Groups;
@@ -49,37 +51,56 @@ impl Liveness {
             live_out: Option<Temp>,
         }
         let mut marks: Table<Block, Marks> = vec![Marks::default(); blocks].into();
-        let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(8 * blocks));
-        let (mut work, mut finds) = (Vec::new(), Vec::new());
+        let (mut live_in, mut live_out) = (Found::new(blocks), Found::new(blocks));
+        let mut work = Vec::new();
         let mut reach: Table<Temp, u32> = vec![0; temps].into();
         for temp in function.temps.keys().filter(|&temp| last[temp].0 != u32::MAX) {
-            let (first_in, first_out) = (live_in.len(), live_out.len());
             writes[temp].iter().for_each(|&block| marks[block].written = Some(temp));
             work.extend_from_slice(&reads[temp]);
             while let Some(block) = work.pop() {
                 if marks[block].live_in.replace(temp) == Some(temp) {
                     continue;
                 }
-                live_in.push(block);
+                live_in.blocks.push(block);
                 for &before in &predecessors[block] {
                     if marks[before].live_out.replace(temp) != Some(temp) {
-                        live_out.push(before);
+                        live_out.blocks.push(before);
                         if marks[before].written != Some(temp) {
                             work.push(before);
                         }
                     }
                 }
             }
-            reach[temp] = (live_in.len() - first_in) as u32;
-            finds.push((temp, [first_in..live_in.len(), first_out..live_out.len()]));
+            reach[temp] = live_in.close(temp);
+            live_out.close(temp);
         }
-        let [live_in, live_out] = [(0, live_in), (1, live_out)].map(|(side, found)| {
-            let pairs = finds.iter().flat_map(|(temp, ranges)| {
-                found[ranges[side].clone()].iter().map(|&block| (block, *temp))
-            });
-            Groups::of(blocks, pairs)
+        Self { live_in: live_in.by_block(blocks), live_out: live_out.by_block(blocks), reach }
+    }
+}
+
+/// The blocks where temps are live, one temp after another.
+struct Found {
+    blocks: Vec<Block>,
+    temps: Vec<(Temp, Range<usize>)>,
+}
+
+impl Found {
+    fn new(blocks: usize) -> Self {
+        Self { blocks: Vec::with_capacity(8 * blocks), temps: Vec::new() }
+    }
+
+    /// Says whose the latest blocks are, and counts them.
+    fn close(&mut self, temp: Temp) -> u32 {
+        let start = self.temps.last().map_or(0, |last| last.1.end);
+        self.temps.push((temp, start..self.blocks.len()));
+        (self.blocks.len() - start) as u32
+    }
+
+    fn by_block(self, blocks: usize) -> Groups<Block, Temp> {
+        let pairs = self.temps.iter().flat_map(|(temp, range)| {
+            self.blocks[range.clone()].iter().map(|&block| (block, *temp))
         });
-        Self { live_in, live_out, reach }
+        Groups::of(blocks, pairs)
     }
 }
 

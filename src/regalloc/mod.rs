@@ -3,9 +3,9 @@
 //! Each round finds what is live, builds the interference graph and colours it. Temps that get no
 //! colour are rewritten to live in memory, and the next round starts on the new code.
 //!
-//! The book's algorithm is `liveness`, `graph`, `adjacency`, `colour` and `spill`. For faster code, `split`,
-//! `runs` and `early` cut live ranges into pieces. For faster compiles of large functions, `merge`,
-//! `intervals`, `pressure`, `compact` and `patch` take short cuts.
+//! The book's algorithm is `liveness`, `graph`, `adjacency`, `colour` and `spill`. For faster code,
+//! `split`, `runs` and `early` cut live ranges into pieces. For faster compiles of large functions,
+//! `merge`, `intervals`, `pressure`, `compact` and `patch` take short cuts.
 //!
 //! Leaves: machine registers and slots in place of temps, and no copy from a place to itself.
 

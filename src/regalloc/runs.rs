@@ -57,7 +57,7 @@ pub fn gather<I: Instruction>(
             line.instr().regs(|reg, role| {
                 let (slot, like, direct) = match (reg.location(), slot_for(reg)) {
                     (Location::Temp(temp), Some(slot)) => (slot, temp, false),
-                    (Location::Slot(slot), _) => (slot, Temp::from_u32(0), true),
+                    (Location::Slot(slot), _) => (slot, Temp::FIRST, true),
                     _ => return,
                 };
                 let later = earliest.get(&slot).map(|&index| (index, &runs[index]));

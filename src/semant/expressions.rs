@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
             ExpKind::Nil => TypeId::NIL,
             ExpKind::String(_) => TypeId::STRING,
             ExpKind::Error => TypeId::ERROR,
-            ExpKind::Int(_) | ExpKind::Var(_) => self.exp(exp),
+            ExpKind::Int(_) | ExpKind::Var(_) => unreachable!("`exp` deals with these"),
             ExpKind::Field { record, field } => self.field(exp, record, field),
             ExpKind::Subscript { array, index } => self.subscript(array, index),
             ExpKind::Call { func, args } => self.call(exp, func, args),

@@ -3,7 +3,7 @@
 mod index;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -178,7 +178,9 @@ pub fn too_large(name: &str) -> String {
 /// Reads at most one byte past the limit. Without a byte-order mark, bytes stay as they are.
 fn read_text(reader: impl Read, likely_size: u64) -> io::Result<Vec<u8>> {
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    let mut text = Vec::with_capacity(likely_size.min(MAX_SOURCE_BYTES as u64) as usize + 1);
-    decoder.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut text)?;
+    let (mut text, most) = (Vec::new(), MAX_SOURCE_BYTES as u64 + 1);
+    text.try_reserve_exact(likely_size.min(most) as usize)?;
+    // The decoder may lose part of a character if it is given only a few bytes of room.
+    BufReader::new(decoder).take(most).read_to_end(&mut text)?;
     Ok(text)
 }

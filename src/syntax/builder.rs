@@ -23,7 +23,7 @@ pub struct Builder<'a> {
     recent: Vec<Option<(u64, &'a Identifier<'a>)>>,
     pub counts: Counts,
     /// The items so far of the lists of expressions that are still open.
-    items: Vec<&'a Exp<'a>>,
+    pub(super) items: Vec<&'a Exp<'a>>,
 }
 
 /// How many ids of each kind are in use.
@@ -62,7 +62,8 @@ impl<'a> Builder<'a> {
     pub(super) fn reserve(&self, text_bytes: usize) {
         const TREE_PER_TEXT: usize = 16;
         let bytes = TREE_PER_TEXT * text_bytes.min(4 << 20);
-        drop(ArenaVec::<u8>::with_capacity_in(bytes, self.arena));
+        // Only a guess, so it may fail.
+        let _ = ArenaVec::<u8>::new_in(self.arena).try_reserve_exact(bytes);
     }
 
     /// The identifier that stands at `span` in `text`.

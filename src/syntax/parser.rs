@@ -102,6 +102,7 @@ impl<'a> Builder<'a> {
         source: &Source,
         lexemes: impl Iterator<Item = Lexeme>,
     ) -> Result<&'a Exp<'a>, ParseError<u32, Token, ()>> {
+        self.items.clear();
         let triple = |Lexeme { token, span }| (span.start, token, span.end);
         ProgramParser::new().parse(self, source.text(), lexemes.map(triple))
     }

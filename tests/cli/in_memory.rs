@@ -32,6 +32,15 @@ fn it_fits_a_small_address_space() {
     }
 }
 
+#[test]
+fn a_long_comment_needs_no_room_for_a_tree() {
+    let folder = Folder::with(&[("a.tig", &format!("/*{}*/ 1", " ".repeat(5 << 20)))]);
+    let script = "ulimit -v 80000; exec \"$0\" check a.tig";
+    let mut shell = folder.program("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_tigerc")]).env_remove("RUST_BACKTRACE");
+    assert_eq!(run(&mut shell, "").success(), "");
+}
+
 /// The program is long enough to be compiled on several threads, any of which may take the signal.
 #[test]
 fn a_signal_flushes_the_output_and_no_page_is_writable_and_executable() {

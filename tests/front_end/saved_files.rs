@@ -59,3 +59,12 @@ fn utf_16_without_a_mark_is_named() {
     let (status, said) = check(b"1\0+\x001\0");
     assert!(status == 2 && said.contains("UTF-16") && said.lines().count() == 1, "{said}");
 }
+
+#[test]
+fn utf_16_that_stops_in_mid_character_ends_in_a_whole_replacement() {
+    for spaces in 0..70 {
+        let bytes = [b"\xff\xfe".as_slice(), &b" \0".repeat(spaces), b"\x22\x6f\0"].concat();
+        let expected = " ".repeat(spaces) + "\u{6f22}\u{fffd}";
+        assert_eq!(Source::decode("a.tig", bytes).text(), expected.as_bytes());
+    }
+}

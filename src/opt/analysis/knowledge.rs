@@ -150,6 +150,7 @@ impl<'a> Knowledge<'a> {
         }
     }
 
+    /// The range of any operation but a binary one.
     fn result(&mut self, op: &Op) -> Range {
         match *op {
             Op::Copy(a) => self.range(a),

@@ -23,8 +23,7 @@ pub fn run(function: &mut Function, _: &Globals, _: &Context) -> bool {
 
 /// Forgets the temps that are gone, so that tables of temps stay small and dense.
 fn renumber(function: &mut Function) {
-    let (mut numbers, old) =
-        (function.per_temp(Temp::from_u32(0)), std::mem::take(&mut function.temps));
+    let (mut numbers, old) = (function.per_temp(Temp::FIRST), std::mem::take(&mut function.temps));
     let mut define = |temp: Temp| {
         numbers[temp] = function.temps.push(old[temp]);
         numbers[temp]

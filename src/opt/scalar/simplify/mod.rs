@@ -10,6 +10,7 @@ mod memory;
 mod strings;
 mod versions;
 
+use self::Found::{AtHand, Computed};
 use self::available::{Available, Versioned};
 use self::versions::Versions;
 use crate::ir::{BinOp, Callee, Globals, Kind, Temp, Temps};
@@ -101,6 +102,13 @@ enum Outcome {
     /// Another operation, which is not binary.
     Becomes(Op),
     Stays,
+}
+
+/// Where an operation's result is.
+enum Found {
+    AtHand(Operand),
+    /// The operation counts as done, into this temp.
+    Computed(Temp),
 }
 
 /// What happens to an instruction. Most stay, so they are changed where they stand.
@@ -216,7 +224,7 @@ impl Simplifier<'_> {
             return self.pass(&instr.op);
         }
         if let Some(dst) = instr.result() {
-            let Some(value) = self.define(Some(dst), &mut instr.op) else { return Fate::Kept };
+            let AtHand(value) = self.define(Some(dst), &mut instr.op) else { return Fate::Kept };
             self.values[dst] = value;
             return Fate::Dropped;
         }
@@ -241,7 +249,7 @@ impl Simplifier<'_> {
                 self.store(address, value);
                 Fate::Kept
             }
-            _ => match strings::has_effect(&mut instr.op) {
+            _ => match strings::simplify_effect(&mut instr.op) {
                 true => self.pass(&instr.op),
                 false => Fate::Dropped,
             },
@@ -257,29 +265,30 @@ impl Simplifier<'_> {
 
     /// Simplifies a new operation on ints, and gives its result.
     fn value(&mut self, mut op: Op) -> Operand {
-        self.define(None, &mut op).unwrap_or_else(|| {
-            let dst = self.temps.keys().next_back().expect("it has just been given a temp");
-            self.added.push((self.length - 1, Instr::new(dst, op, self.span)));
-            dst.into()
-        })
+        match self.define(None, &mut op) {
+            AtHand(value) => value,
+            Computed(dst) => {
+                self.added.push((self.length - 1, Instr::new(dst, op, self.span)));
+                dst.into()
+            }
+        }
     }
 
-    /// Simplifies an operation, and gives its result if that is at hand already. Otherwise the
-    /// operation counts as done, into `dst` or a new temp.
+    /// Simplifies an operation. If it is still needed, its result goes to `dst` or a new temp.
     #[inline]
-    fn define(&mut self, dst: Option<Temp>, op: &mut Op) -> Option<Operand> {
+    fn define(&mut self, dst: Option<Temp>, op: &mut Op) -> Found {
         match self.simplified(op) {
-            Outcome::Is(value) => return Some(value),
+            Outcome::Is(value) => return AtHand(value),
             Outcome::Binary(operator, a, b) => {
                 if let Some(known) = self.binaries.get(&(operator, a, b), self.block) {
-                    return Some(known.into());
+                    return AtHand(known.into());
                 }
                 let dst = self.or_new(dst);
                 self.shapes[dst] =
                     Shape::Binary(self.binaries.insert((operator, a, b), dst, self.block));
                 *op = Op::Binary(operator, a, b);
                 self.length += 1;
-                return None;
+                return Computed(dst);
             }
             Outcome::Becomes(other) => *op = other,
             Outcome::Stays => {}
@@ -287,31 +296,34 @@ impl Simplifier<'_> {
         self.define_other(dst, op)
     }
 
-    fn define_other(&mut self, dst: Option<Temp>, op: &Op) -> Option<Operand> {
+    fn define_other(&mut self, dst: Option<Temp>, op: &Op) -> Found {
         let effect = self.effects.of(op);
         let is_repeatable = match op {
             Op::Call(Callee::Runtime(function), _) => function.is_pure(),
             _ => effect.is_repeatable(),
         };
-        if let Op::Load(address) = *op {
+        let dst = if let Op::Load(address) = *op {
             if let Some(known) = self.value_at(address) {
-                return Some(known);
+                return AtHand(known);
             }
             let dst = self.or_new(dst);
             self.remember(address, dst.into());
+            dst
         } else if is_repeatable {
             let key = (op.clone(), self.versions.of(effect.reads));
             if let Some(known) = self.others.get(&key, self.block) {
-                return Some(known.into());
+                return AtHand(known.into());
             }
             let dst = self.or_new(dst);
             self.shapes[dst] = Shape::Other(self.others.insert(key, dst, self.block));
+            dst
         } else {
             let dst = self.or_new(dst);
             self.allocation(dst, op);
-        }
+            dst
+        };
         self.pass(op);
-        None
+        Computed(dst)
     }
 
     #[inline]

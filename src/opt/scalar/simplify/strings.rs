@@ -9,7 +9,7 @@ use crate::tac::{Address, Condition, Op};
 const EMPTY: Name = Name::Char(-1);
 
 /// Simplifies an operation with no result, and says whether anything is left of it.
-pub fn has_effect(op: &mut Op) -> bool {
+pub fn simplify_effect(op: &mut Op) -> bool {
     if let Op::Call(Callee::Runtime(Runtime::Print), args) = op
         && let Operand::Name(name @ Name::Char(code)) = args[0]
     {
