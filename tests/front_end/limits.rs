@@ -76,7 +76,7 @@ fn ten_thousand_items_are_ordinary() {
 #[test]
 fn a_slip_in_a_large_file_reads_as_in_a_small_one() {
     let filler = "; print(\"a\")".repeat(30_000);
-    for slip in ["print(1 2)", "print(#)", "printi(99999999999)", "print(x)"] {
+    for slip in ["print(1 2)", r#"print("\q")"#, "printi(99999999999)", "print(x)"] {
         let expected = check(format!("(()\n;{slip}\n)"));
         assert_ne!(expected.0, 0);
         assert_eq!(check(format!("(()\n;{slip}\n{filler})")), expected);
