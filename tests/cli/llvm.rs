@@ -83,6 +83,37 @@ fn an_array_is_anchored_inside_a_loop_only_if_that_loop_can_collect() {
     }
 }
 
+/// `get` is too large for our inliner but not for LLVM's, which then drops the store to `shared`.
+#[test]
+fn an_array_survives_when_llvm_forwards_its_load() {
+    let bulk: Vec<_> = (3..43).map(|k| format!("printi(i * {k} + mode)")).collect();
+    let bulk = bulk.join("; ");
+    let program = format!(
+        "let type row = array of int
+             var shared := row[100] of 0
+             var junk := row[100] of 0
+             function get(i: int, mode: int): int =
+                 (if mode <> 0 then ({bulk}); if i >= 0 & i < 30 then shared[i * 3] else 0)
+             function churn(i: int) = (junk := row[100] of 1000; if i < 0 then (churn(i + 1); churn(i + 2)))
+             function sum(value: int): int =
+                 let var other := row[100] of 0
+                     var a := (for k := 0 to 300 do churn(k); row[100] of value)
+                     var total := 0
+                     var j := 100000
+                 in for k := 0 to 300 do churn(k);
+                    while j > 0 do
+                        (churn(j); shared := a; total := total + get(j, 0); shared := other; j := j - 1);
+                    total
+                 end
+         in printiline(sum(7000)); printiline(sum(8000));
+            if getchar() = \"x\" then printiline(get(ord(getchar()), 1) + get(ord(getchar()), 2))
+         end"
+    );
+    for outcome in outcomes(&program, "", "100") {
+        assert_eq!(outcome, (0, "203000\n232000\n".into()));
+    }
+}
+
 #[test]
 fn the_collector_finds_and_updates_static_variables() {
     let program = r#"

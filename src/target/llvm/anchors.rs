@@ -4,13 +4,15 @@
 //! a loop, LLVM may keep only `a - 4k`, which points elsewhere. An *anchor* is an empty `asm` that
 //! uses `a` itself, so `a` stays live up to it. Each indexed access needs one before it, with no
 //! collection in between. Anchors hinder vectorising, so they move out of loops that never collect.
+//!
+//! An array that was just loaded needs one too: LLVM may replace the load by a value stored earlier.
 
 use std::collections::BTreeSet;
 
 use cranelift_entity::SecondaryMap;
 
 use super::Module;
-use crate::ir::{FuncId, Home, Name, Temp};
+use crate::ir::{FuncId, Temp};
 use crate::support::Groups;
 use crate::tac::{Address, Block, Function, LoopId, Loops, Op, Operand, Predecessors, Table};
 
@@ -33,7 +35,7 @@ fn find(
     predecessors: &Predecessors,
 ) -> Vec<(Block, (usize, Temp))> {
     let loops = Loops::new(function, predecessors);
-    let (calm, origins) = (calm_loops(module, function, &loops), origins(module, function));
+    let (calm, origins) = (calm_loops(module, function, &loops), origins(function));
     let is_calm_throughout = !module.collects[function.id];
     let (mut anchors, mut before_loops) = (Vec::new(), BTreeSet::new());
     for (block, data) in function.blocks.iter() {
@@ -49,9 +51,7 @@ fn find(
                 anchors.push((Block::ENTRY, (0, array)));
             } else if let Some(id) = calm_loop.filter(|&id| !loops.contains(id, origin.block)) {
                 before_loops.insert((loops.all[id].header, array));
-            } else if !(origin.is_loaded && (is_calm_throughout || calm_loop.is_some()))
-                && anchored.insert(array)
-            {
+            } else if anchored.insert(array) {
                 anchors.push((block, (position, array)));
             }
         }
@@ -102,24 +102,12 @@ fn calm_loops(
 struct Origin {
     block: Block,
     is_param: bool,
-    /// Read from the heap or a root. LLVM cannot move that above a collection, which may write
-    /// there. A frame does not count, since LLVM may turn it into values.
-    is_loaded: bool,
 }
 
-fn origins(module: &Module, function: &Function) -> Table<Temp, Origin> {
-    let mut origins =
-        function.per_temp(Origin { block: Block::ENTRY, is_param: true, is_loaded: false });
+fn origins(function: &Function) -> Table<Temp, Origin> {
+    let mut origins = function.per_temp(Origin { block: Block::ENTRY, is_param: true });
     for (block, data) in function.blocks.iter() {
-        let computed = Origin { block, is_param: false, is_loaded: false };
-        data.phis.iter().for_each(|&phi| origins[phi] = computed);
-        for instr in &data.instrs {
-            let Some(dst) = instr.result() else { continue };
-            let is_loaded = matches!(instr.op, Op::Load(Address { base, place, .. })
-                if matches!(base, Operand::Name(Name::Static(_)))
-                    || !matches!(module.globals.places[place].home, Home::Frame(_)));
-            origins[dst] = Origin { is_loaded, ..computed };
-        }
+        data.definitions().for_each(|temp| origins[temp] = Origin { block, is_param: false });
     }
     origins
 }
