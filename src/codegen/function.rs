@@ -89,14 +89,13 @@ impl<I: Instruction> BlockData<I> {
 
     /// Adds instructions just before and just after those at the positions given.
     pub fn surround(&mut self, before: &[(usize, I)], after: &[(usize, I)]) {
-        // Each goes in front of the line at some position, and last in front of it if it is `before`.
-        let added = |turn: usize, &(at, instr): &(usize, I)| (at + 1 - turn, turn, at, instr);
-        let mut added: Vec<_> = (after.iter().map(|new| added(0, new)))
-            .chain(before.iter().map(|new| added(1, new)))
-            .collect();
-        added.sort_by_key(|new| (new.0, new.1));
+        // The position that each goes in front of, and the line that it belongs to.
+        let after = after.iter().map(|&(at, instr)| (at + 1, at, instr));
+        let before = before.iter().map(|&(at, instr)| (at, at, instr));
+        let mut added: Vec<_> = after.chain(before).collect();
+        added.sort_by_key(|&(position, near, _)| (position, near));
         let (mut lines, mut copied) = (Vec::with_capacity(self.lines.len() + added.len()), 0);
-        for (position, _, near, instr) in added {
+        for (position, near, instr) in added {
             lines.extend_from_slice(&self.lines[copied..position]);
             lines.push(self.lines[near].with(instr));
             copied = position;

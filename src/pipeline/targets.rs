@@ -48,8 +48,10 @@ pub fn for_spim(
     options: &Options,
     streams: [i32; 2],
 ) -> ForSpim {
-    let target = for_mips(&program.globals, &program.functions, source, options);
-    stage::run("generate code", || mips::for_spim(&target, program.functions, streams))
+    stage::run("generate code", || {
+        let target = for_mips(&program.globals, &program.functions, source, options);
+        mips::for_spim(&target, program.functions, streams)
+    })
 }
 
 pub fn for_mips<'a>(

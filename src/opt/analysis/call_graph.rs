@@ -24,7 +24,7 @@ impl CallGraph {
             let callees = function.instrs().filter_map(|instr| instr.op.call());
             callees.map(|(callee, _)| (function.id, callee)).collect::<Vec<_>>()
         });
-        let callees = Groups::new(count, calls.concat());
+        let callees = Groups::of(count, calls.iter().flatten().copied());
         let mut graph =
             Self { callees, bottom_up: Vec::new(), component: vec![None; count].into() };
         graph.visit(FuncId::MAIN, &mut Vec::new(), &mut vec![None; count]);

@@ -89,7 +89,7 @@ impl Effects {
         });
         let mut bits: Table<Place, _> = vec![None; program.globals.places.len()].into();
         let mut next = (0..PlaceSet::BITS as u8).cycle();
-        for place in assigned.concat() {
+        for place in assigned.into_iter().flatten() {
             bits[place] = bits[place].or_else(|| next.next());
         }
         let nothing = graph.component.values().map(|&group| (Effect::default(), group)).collect();

@@ -10,9 +10,7 @@ use super::frame::{self, Frame, HEAP, state};
 use super::instr::*;
 use super::pseudo::{Abstract, Part};
 use super::{X86, peephole};
-use crate::codegen::{
-    Framing, Function, Instruction, Line, Reg, SlowPath, State, Symbol, Target, WATCHED,
-};
+use crate::codegen::{Framing, Function, Line, Reg, SlowPath, State, Symbol, Target, WATCHED};
 use crate::ir::{Fault, Kind, RelOp};
 use crate::source::Span;
 use crate::tac::{Block, LoopId};
@@ -23,6 +21,11 @@ use Size::{Byte, Long, Quad};
 const SHORT_DISPATCH: usize = 24;
 
 pub fn finish(target: &X86, function: &Function<Abstract>) -> Code {
+    if target.options.verify {
+        for instr in function.lines().map(Line::instr) {
+            assert!(!instr.overruns_slot(&function.slots), "{instr:?} overruns a slot");
+        }
+    }
     let frame = Frame::new(function, &target.registers());
     let framing = match target.options.optimise && frame.depth() > 0 {
         true => Framing::where_needed(function, frame.saved, |instr| instr.frame().is_some()),
@@ -222,12 +225,6 @@ impl Finisher<'_> {
 
     fn expand(&mut self, line: &Line<Abstract>, next: Option<Block>) {
         let mut instr = *line.instr();
-        if self.target.options.verify && instr.is_wide() {
-            let is_narrow = |slot| self.function.slots[slot] == Kind::Int;
-            instr.regs(|reg, _| {
-                assert!(!reg.slot().is_some_and(is_narrow), "{instr:?} overruns a slot")
-            });
-        }
         if line.has_slot() || self.function.has_frame_objects() {
             instr.parts(|part, _| match part {
                 Part::Reg(_) => {}

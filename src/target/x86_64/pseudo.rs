@@ -3,8 +3,9 @@
 
 use super::frame::{ARGUMENTS, CALLER_SAVED, RESULT, VECTORS};
 use super::instr::*;
-use crate::codegen::{Fixed, Instruction, Reg, RegSet, Role, Symbol};
+use crate::codegen::{Fixed, Instruction, Reg, RegSet, Role, Slot, Symbol};
 use crate::ir::{Fault, FrameId, FuncId, Kind, RelOp};
+use crate::tac::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Abstract {
@@ -146,10 +147,10 @@ impl Abstract {
         }
     }
 
-    /// Whether it would touch more than four bytes of a slot.
-    pub fn is_wide(self) -> bool {
+    /// Whether it touches more than the four bytes of an int's slot.
+    pub fn overruns_slot(self, slots: &Table<Slot, Kind>) -> bool {
         use Instr::{Alu, Cmov, Mov, Mul, MulImmediate, Shift};
-        match self {
+        let is_wide = match self {
             Self::Copy(kind, ..) => kind != Kind::Int,
             Self::Check(_, _, size, ..)
             | Self::Real(
@@ -161,7 +162,10 @@ impl Abstract {
                 | Cmov(_, size, ..),
             ) => size == Size::Quad,
             _ => false,
-        }
+        };
+        let mut has_int_slot = false;
+        self.regs(|reg, _| has_int_slot |= reg.slot().is_some_and(|slot| slots[slot] == Kind::Int));
+        is_wide && has_int_slot
     }
 
     /// The frame object that it names.
@@ -247,5 +251,21 @@ impl Instruction for Abstract {
             }
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_wide_access_overruns_the_slot_of_an_int() {
+        let mut slots = Table::<Slot, Kind>::new();
+        let [int, pointer] = [Kind::Int, Kind::Pointer].map(|kind| Reg::from(slots.push(kind)));
+        let overruns = |kind, slot| Abstract::copy(kind, slot, RAX).overruns_slot(&slots);
+        assert!(overruns(Kind::Pointer, int));
+        assert!(!overruns(Kind::Int, int) && !overruns(Kind::Pointer, pointer));
+        let shift = Instr::Shift(Shift::Shr, Size::Quad, int.into(), 32);
+        assert!(Abstract::Real(shift).overruns_slot(&slots));
     }
 }
